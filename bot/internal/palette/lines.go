@@ -1,0 +1,69 @@
+package palette
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// line is a line of a paste, sorted by its look alone.
+type line struct {
+	number int
+	text   string
+	reason Reason // set when it is neither a definition nor a roll
+
+	defines     bool
+	name, value string
+}
+
+var definition = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[/／]{2}([^=＝]*)[=＝](.*)$`)
+})
+
+// split returns the lines that are not blank.
+func split(text string) []line {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	var lines []line
+	for i, raw := range strings.Split(text, "\n") {
+		if raw = trim(raw); raw != "" {
+			lines = append(lines, classify(i+1, raw))
+		}
+	}
+	return lines
+}
+
+func classify(number int, text string) line {
+	l := line{number: number, text: text}
+	first, _ := utf8.DecodeRuneInString(text)
+	parts := definition().FindStringSubmatch(text)
+	switch {
+	case parts != nil && !isHeading(trim(parts[1])):
+		l.defines, l.name, l.value = true, trim(parts[1]), trim(parts[2])
+		if l.value == "" {
+			l.reason = NoValue
+		}
+	case strings.ContainsRune(":：@＠", first):
+		l.reason = Status
+	case isHeading(text):
+		l.reason = Heading
+	}
+	return l
+}
+
+// isHeading reports whether text begins as no roll or name can: with an ornament or a rule.
+func isHeading(text string) bool {
+	first, size := utf8.DecodeRuneInString(text)
+	switch {
+	case strings.ContainsRune("-+－＋−ー", first): // a sign, unless it is drawn out into a rule
+		return strings.HasPrefix(text[size:], string(first))
+	case strings.ContainsRune("({\"“「`_（｛＿", first):
+		return false
+	}
+	return !unicode.IsLetter(first) && !unicode.IsDigit(first)
+}
+
+func trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
+}

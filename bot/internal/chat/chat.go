@@ -86,6 +86,9 @@ type Request struct {
 	ManagesServer bool
 
 	UserLang, ServerLang Lang // outside a server, ServerLang is UserLang
+
+	// Progress, if set, is told now and then how far sampling has come.
+	Progress func(done, total int)
 }
 
 // Response answers a request with at most one of Replies, Later, Modal and Choices.

@@ -14,8 +14,9 @@ type line struct {
 	text   string
 	reason Reason // set when it is neither a definition nor a roll
 
-	defines     bool
-	name, value string
+	defines         bool
+	spelling, value string
+	name            string // the spelling folded, once it is checked
 }
 
 var definition = sync.OnceValue(func() *regexp.Regexp {
@@ -40,7 +41,7 @@ func classify(number int, text string) line {
 	parts := definition().FindStringSubmatch(text)
 	switch {
 	case parts != nil && !isHeading(trim(parts[1])):
-		l.defines, l.name, l.value = true, trim(parts[1]), trim(parts[2])
+		l.defines, l.spelling, l.value = true, trim(parts[1]), trim(parts[2])
 		if l.value == "" {
 			l.reason = NoValue
 		}

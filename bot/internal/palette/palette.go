@@ -22,8 +22,10 @@ type Palette struct {
 
 // Macro is a checked //name=value line.
 type Macro struct {
-	Name   string // folded
-	Source string
+	Name     string // folded
+	Spelling string // the name as written
+	Source   string
+	Function bool
 }
 
 // Skipped is a line that could not be used.
@@ -85,7 +87,7 @@ func (p *Palette) skip(l line, reason Reason, err error) {
 func (p *Palette) named(definitions []line) []line {
 	var kept []line
 	for _, l := range definitions {
-		name, err := dicelang.ParseName(l.name)
+		name, err := dicelang.ParseName(l.spelling)
 		if err != nil {
 			p.skip(l, Refused, err)
 			continue
@@ -111,20 +113,19 @@ func (p *Palette) define(ctx context.Context, definitions []line, saved calc.Opt
 			options.Macros[l.name] = l.value
 		}
 		var sound []line
+		p.Macros = nil
 		for _, l := range definitions {
 			if err := ctx.Err(); err != nil {
 				return options, err
 			}
-			if _, _, err := calc.CheckMacro(l.name, l.value, options); err != nil {
+			if _, function, err := calc.CheckMacro(l.name, l.value, options); err != nil {
 				p.skip(l, Refused, err)
 			} else {
 				sound = append(sound, l)
+				p.Macros = append(p.Macros, Macro{Name: l.name, Spelling: l.spelling, Source: l.value, Function: function})
 			}
 		}
 		if len(sound) == len(definitions) {
-			for _, l := range sound {
-				p.Macros = append(p.Macros, Macro{Name: l.name, Source: l.value})
-			}
 			return options, nil
 		}
 		definitions = sound

@@ -12,22 +12,24 @@ import (
 	"saikoro/dicelang"
 )
 
+type pair struct{ name, source string }
+
 var pastes = map[string]struct {
 	text    string
 	saved   map[string]string
-	macros  []Macro
+	macros  []pair
 	rolls   []string
 	skipped map[int]Reason
 }{
 	"an investigator's sheet": {
 		text:    "### 技能\nCC<={目星} 【目星】\n1d3+{DB} こぶし\n\n:HP-1\n■ 能力値\nCC<={STR}*5\n//目星=65\n//DB=+1D4\n//STR = 12",
-		macros:  []Macro{{"目星", "65"}, {"db", "+1D4"}, {"str", "12"}},
+		macros:  []pair{{"目星", "65"}, {"db", "+1D4"}, {"str", "12"}},
 		rolls:   []string{"CC<={目星} 【目星】", "1d3+{DB} こぶし", "CC<={STR}*5"},
 		skipped: map[int]Reason{1: Heading, 5: Status, 6: Heading},
 	},
 	"full width, a BOM and CRLF": {
 		text:   "\ufeff／／共鳴＝３　\r\n　｛共鳴｝ＤＭ＜＝５\r\n",
-		macros: []Macro{{"共鳴", "３"}},
+		macros: []pair{{"共鳴", "３"}},
 		rolls:  []string{"｛共鳴｝ＤＭ＜＝５"},
 	},
 	"rules are not definitions or signs": {
@@ -38,7 +40,7 @@ var pastes = map[string]struct {
 	"definitions in any order, and saved ones": {
 		text:   "//hit={bonus}+{level}\n//bonus=2\n2d6+{hit}",
 		saved:  map[string]string{"level": "3"},
-		macros: []Macro{{"hit", "{bonus}+{level}"}, {"bonus", "2"}},
+		macros: []pair{{"hit", "{bonus}+{level}"}, {"bonus", "2"}},
 		rolls:  []string{"2d6+{hit}"},
 	},
 	"a broken definition takes its users along": {
@@ -47,7 +49,7 @@ var pastes = map[string]struct {
 	},
 	"twins": {
 		text:    "//hp=1\n//HP=2\n2d6\n2d6",
-		macros:  []Macro{{"hp", "2"}},
+		macros:  []pair{{"hp", "2"}},
 		rolls:   []string{"2d6"},
 		skipped: map[int]Reason{1: Replaced, 4: Repeated},
 	},
@@ -70,7 +72,11 @@ func TestRead(t *testing.T) {
 			for _, line := range got.Skipped {
 				skipped[line.Line] = line.Reason
 			}
-			if !slices.Equal(got.Macros, paste.macros) || !slices.Equal(got.Rolls, paste.rolls) || !maps.Equal(skipped, paste.skipped) {
+			var macros []pair
+			for _, macro := range got.Macros {
+				macros = append(macros, pair{macro.Name, macro.Source})
+			}
+			if !slices.Equal(macros, paste.macros) || !slices.Equal(got.Rolls, paste.rolls) || !maps.Equal(skipped, paste.skipped) {
 				t.Errorf("got %+v\nwant %v, %q and %v", got, paste.macros, paste.rolls, paste.skipped)
 			}
 			if !maps.Equal(saved, paste.saved) {
@@ -112,7 +118,7 @@ func FuzzRead(f *testing.F) {
 		}
 		for _, macro := range got.Macros {
 			if name, _, err := calc.CheckMacro(macro.Name, macro.Source, options); err != nil || name != macro.Name {
-				t.Errorf("kept the macro %q, which checks as %q, %v", macro, name, err)
+				t.Errorf("kept the macro %+v, which checks as %q, %v", macro, name, err)
 			}
 		}
 		for _, roll := range got.Rolls {

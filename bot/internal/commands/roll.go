@@ -1,0 +1,113 @@
+package commands
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/reply"
+	"saikoro/bot/internal/store"
+	"saikoro/calc"
+)
+
+const (
+	// quickRoll is how long a roll may take before it is moved to the queue.
+	quickRoll = 50 * time.Millisecond
+	// chanceWait is how long a roll waits to learn the chance that it had.
+	chanceWait = 4 * time.Millisecond
+)
+
+func (c call) roll(ctx context.Context) chat.Response { return c.withInput(ctx, input.roll) }
+
+func (in input) roll(ctx context.Context) chat.Response {
+	// A roll that starts again must draw the same dice, or long rolls would come up less than their due.
+	options := calc.RollOptions{Seed: new(rand.Uint64())}
+	if !in.program.Decides || !in.program.Rollable {
+		quick, cancel := context.WithTimeout(ctx, quickRoll)
+		defer cancel()
+		results, err := calc.Roll(quick, in.program, options)
+		if err == nil {
+			return respond(in.rolled(ctx, results)...)
+		}
+		if !errors.Is(err, context.DeadlineExceeded) {
+			return in.refuse(err)
+		}
+	}
+	return in.later(in.secret(), func(ctx context.Context) ([]chat.Reply, error) {
+		var results []calc.Result
+		err := in.slowRolls.Do(ctx, in.User, func(ctx context.Context) (err error) {
+			results, err = calc.Roll(ctx, in.program, options)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		return in.rolled(ctx, results), nil
+	})
+}
+
+func (in input) secret() bool { return in.flag("secret") || in.program.Secret }
+
+func (in input) rolled(ctx context.Context, results []calc.Result) []chat.Reply {
+	wait := chanceWait
+	if in.config.Local {
+		wait = outlookTime // Nobody else is waiting.
+	}
+	outlook := in.outlooks.get(ctx, in.program, wait)
+	public := in.style(false).Roll(in.program, results, outlook)
+	if in.secret() {
+		return in.keepSecret(in.style(true).Roll(in.program, results, outlook), public)
+	}
+	// A secret roll is not remembered: one tap on the suggestion would make it in the open.
+	in.store.Remember(in.User, in.Values["dice"])
+	return []chat.Reply{in.dress(public, false,
+		in.button("cmd_button_again", false, "roll"),
+		in.button("cmd_button_odds", false, "odds"))}
+}
+
+// keepSecret gives the roller their result and the channel a notice, and keeps the public wording to reveal.
+// The notice comes second, since Discord lets anyone read the options of the command behind a first reply.
+func (in input) keepSecret(own, public chat.Reply) []chat.Reply {
+	result, err := json.Marshal(public.Embeds)
+	if err != nil {
+		return []chat.Reply{in.refusal(err)}
+	}
+	key := inlineMark + in.store.Keep(store.Secret, in.User, string(result))
+	own = in.dress(own, true)
+	if in.Kind != chat.Message { // whose private reply is not in the channel
+		own.Buttons = []chat.Button{
+			in.button("cmd_button_again", true, "roll", "secret"),
+			in.button("cmd_button_odds", true, "odds", "private", "secret"), // so that its own button rolls in secret
+			{ID: revealAction + key, Label: in.say("cmd_button_reveal")},
+		}
+	}
+	if in.config.Local {
+		return []chat.Reply{own}
+	}
+	// A private reply vanishes when Discord is closed, so the notice has buttons too.
+	return []chat.Reply{own, {
+		Embeds: []chat.Embed{{Description: in.announce("cmd_secret_notice", "player", in.player()), Colour: reply.ColourNeutral}},
+		Buttons: []chat.Button{
+			{ID: peekAction + key, Label: in.announce("cmd_button_peek")},
+			{ID: revealAction + key, Label: in.announce("cmd_button_reveal")},
+		},
+	}}
+}
+
+func (c call) showSecret(ctx context.Context, key string, private bool) chat.Response {
+	result, err := c.kept(ctx, store.Secret, key, "cmd_secret_not_yours")
+	if err != nil {
+		return c.refuse(err)
+	}
+	r := chat.Reply{Private: private}
+	if err := json.Unmarshal([]byte(result), &r.Embeds); err != nil {
+		return c.refuse(problem("cmd_failed"))
+	}
+	if !private {
+		r.Content = c.announce("cmd_secret_revealed", "player", c.player())
+	}
+	return respond(r)
+}

@@ -1,0 +1,151 @@
+// Package help holds the pages of /help, in Japanese and English.
+//
+// A page is pages/LANG/TOPIC.md: a "# title" line, then Discord markdown. The library's pages are made
+// from the library itself. Examples stand in fenced blocks marked dice, and a test runs every one.
+package help
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/messages"
+	"saikoro/bot/internal/reply"
+	"saikoro/calc"
+)
+
+//go:embed pages
+var pages embed.FS
+
+// Index is the topic of the first page.
+const Index = "basics"
+
+const (
+	libraryTopic = "library"
+	systemsTopic = "systems"
+)
+
+// guides are the topics that are neither a game system nor a function, in reading order.
+var guides = []string{Index, "dice", "explosions", "questions", "programs", "functions", "macros", systemsTopic, libraryTopic}
+
+// Page is one page of help.
+type Page struct {
+	Topic   string
+	Title   string   // plain text
+	Text    string   // Discord markdown
+	Related []string // the topics to offer next
+}
+
+// Find returns the page whose topic, or whose title in either language, is the text or the only one
+// to hold it. With no text it returns the first page.
+func Find(lang chat.Lang, text string) (Page, bool) {
+	found := Search(text)
+	at := slices.IndexFunc(found, func(topic string) bool { return slices.Contains(names(topic), fold(text)) })
+	if at < 0 && len(found) != 1 && fold(text) != "" {
+		return Page{}, false
+	}
+	page := source(lang, found[max(at, 0)])
+	page.Text = bareFences(page.Text)
+	return page, true
+}
+
+// Search lists the topics that hold a text in their name, or in their title in either language.
+func Search(text string) []string {
+	text = fold(text)
+	return slices.DeleteFunc(topics(), func(topic string) bool {
+		return !slices.ContainsFunc(names(topic), func(name string) bool { return strings.Contains(name, text) })
+	})
+}
+
+// Title is the title of a topic. A game system's topic is its ID.
+func Title(lang chat.Lang, topic string) string {
+	if title, _, ok := read(lang, topic); ok {
+		return title
+	}
+	if f, ok := function(topic); ok {
+		return signature(f)
+	}
+	return topic
+}
+
+func topics() []string { return slices.Concat(guides, calc.Systems(), functionNames()) }
+
+func names(topic string) []string {
+	return []string{fold(topic), fold(Title(chat.English, topic)), fold(Title(chat.Japanese, topic))}
+}
+
+func fold(text string) string { return strings.ToLower(strings.TrimSpace(width.Fold.String(text))) }
+
+func read(lang chat.Lang, topic string) (title, text string, ok bool) {
+	file, err := pages.ReadFile("pages/" + string(lang) + "/" + strings.ToLower(topic) + ".md")
+	title, text, _ = strings.Cut(strings.ReplaceAll(string(file), "\r\n", "\n"), "\n")
+	return strings.TrimPrefix(title, "# "), strings.TrimSpace(text), err == nil
+}
+
+// source is a page with its fences still marked.
+func source(lang chat.Lang, topic string) Page {
+	if f, ok := function(topic); ok {
+		return Page{Topic: topic, Title: signature(f), Text: functionText(lang, f)}
+	}
+	page := Page{Topic: topic}
+	page.Title, page.Text, _ = read(lang, topic)
+	switch topic {
+	case Index:
+		page.Related = guides[1:]
+	case systemsTopic:
+		page.Related = calc.Systems()
+		for _, id := range page.Related {
+			page.Text += fmt.Sprintf("\n`%s` %s", id, Title(lang, id))
+		}
+	case libraryTopic:
+		page.Related = functionNames()
+		for _, f := range calc.Library() {
+			page.Text += fmt.Sprintf("\n\n`%s`\n%s", f.Example, about(lang, f))
+		}
+	}
+	return page
+}
+
+// bareFences takes the marks off fences: Discord would show a mark of two words as part of the code.
+func bareFences(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(line, "```") {
+			lines[i] = "```"
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func functionNames() []string {
+	var names []string
+	for _, f := range calc.Library() {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+func function(name string) (calc.Function, bool) {
+	library := calc.Library()
+	at := slices.IndexFunc(library, func(f calc.Function) bool { return f.Name == name })
+	if at < 0 {
+		return calc.Function{}, false
+	}
+	return library[at], true
+}
+
+func signature(f calc.Function) string { return f.Name + "(" + strings.Join(f.Params, ", ") + ")" }
+
+func about(lang chat.Lang, f calc.Function) string {
+	const room = 1000
+	return reply.Escape(f.About[string(lang)], room)
+}
+
+func functionText(lang chat.Lang, f calc.Function) string {
+	return fmt.Sprintf("%s\n```dice\n%s\n```\n%s\n```dice-program\n%s\n\n%s\n```",
+		about(lang, f), f.Example, messages.Text(lang, "cmd_help_source"), strings.TrimSpace(f.Source), f.Example)
+}

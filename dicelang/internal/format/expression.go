@@ -1,0 +1,233 @@
+package format
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"saikoro/dicelang/ast"
+	"saikoro/dicelang/internal/scan"
+)
+
+// level is how tightly a form binds.
+type level int
+
+const (
+	loosest level = iota
+	orLevel
+	andLevel
+	notLevel
+	comparisonLevel
+	sumLevel
+	productLevel
+	signLevel
+	atomLevel
+)
+
+func levelOf(x ast.Expr) level {
+	switch x := x.(type) {
+	case *ast.Let, *ast.If, *ast.Range, *ast.Condition:
+		return loosest
+	case *ast.Comparison:
+		return comparisonLevel
+	case *ast.Unary:
+		if x.Op == ast.Not {
+			return notLevel
+		}
+		return signLevel
+	case *ast.Binary:
+		switch x.Op {
+		case ast.Or:
+			return orLevel
+		case ast.And:
+			return andLevel
+		case ast.Plus, ast.Minus:
+			return sumLevel
+		default:
+			return productLevel
+		}
+	}
+	return atomLevel
+}
+
+// expr writes x, in brackets if it binds more loosely than least.
+func (p *printer) expr(x ast.Expr, least level) {
+	if levelOf(x) < least {
+		p.enclose("(", ")", x)
+		return
+	}
+	switch x := x.(type) {
+	case *ast.Let:
+		p.binding(x.Binding)
+		p.write(" ")
+		p.expr(x.Body, loosest)
+	case *ast.If:
+		p.write("if ")
+		p.expr(x.Cond, loosest)
+		p.keyword("then", x.Then, loosest)
+		p.keyword("else", x.Else, loosest)
+	case *ast.Range:
+		p.expr(x.From, loosest)
+		p.write("..")
+		p.expr(x.To, loosest)
+	case *ast.Unary:
+		p.write(string(x.Op))
+		if x.Op == ast.Not {
+			p.write(" ")
+		}
+		p.expr(x.X, levelOf(x))
+	case *ast.Binary:
+		p.binary(x)
+	case *ast.Comparison:
+		p.expr(x.X, sumLevel)
+		p.endCommandIf(p.tail != nil && p.tail.Target == nil && scan.TakesTarget(strings.ToLower(p.tail.Head)))
+		p.condition(x.Condition)
+	case *ast.Condition:
+		p.condition(x)
+	case *ast.Tagged:
+		p.tagged(x)
+	default:
+		p.atom(x)
+	}
+}
+
+func (p *printer) atom(x ast.Expr) {
+	switch x := x.(type) {
+	case *ast.Number:
+		if x.Percent && p.inCommand {
+			p.enclose("(", ")", x)
+		} else {
+			p.write(number(x))
+		}
+	case *ast.Truth:
+		p.write(strconv.FormatBool(x.Value))
+	case *ast.Label:
+		p.write(label(x.Text))
+	case *ast.Name:
+		p.write(x.Text)
+	case *ast.Group:
+		if x.Braces {
+			p.enclose("{", "}", x.X)
+		} else {
+			p.enclose("(", ")", x.X)
+		}
+	case *ast.List:
+		p.enclose("[", "]", x.Items...)
+	case *ast.Call:
+		p.call(x)
+	case *ast.Dice:
+		p.dice(x)
+	case *ast.Pool:
+		p.enclose("{", "}", x.Items...)
+		p.modifiers(x.Modifiers)
+	case *ast.Of:
+		p.of(x)
+	case *ast.Command:
+		p.command(x)
+	case *ast.Choice:
+		p.write(choice(x))
+	}
+}
+
+func (p *printer) call(x *ast.Call) {
+	name := x.Name.Text
+	if scan.IsCalledCommand(name) && !slices.ContainsFunc(p.defs, func(def *ast.Def) bool { return def.Name.Text == name }) {
+		name = strings.ToUpper(name)
+	}
+	p.enclose(name+"(", ")", x.Args...)
+}
+
+func (p *printer) binary(x *ast.Binary) {
+	own := levelOf(x)
+	p.expr(x.X, own)
+	switch own {
+	case sumLevel:
+		p.endCommandIf(p.tail != nil && takesTerm(p.tail, x.Op, x.Y))
+		p.sign(string(x.Op), p.tail != nil && awaitsNumber(lastOption(p.tail)))
+	case productLevel:
+		p.endCommandIf(endsInOperand(p.tail))
+		p.write(string(x.Op))
+	default:
+		p.keyword(string(x.Op), x.Y, own+1)
+		return
+	}
+	if x.Rounding != "" && takesLetter(x.Y, x.Rounding) {
+		p.enclose("(", ")", x.Y)
+	} else {
+		p.expr(x.Y, own+1)
+	}
+	if x.Rounding != "" {
+		p.write(x.Rounding)
+	}
+}
+
+// takesLetter reports whether a rounding suffix after x would be read as part of it.
+func takesLetter(x ast.Expr, letter string) bool {
+	switch x := lastOperand(x).(type) {
+	case *ast.Name, *ast.Truth, *ast.Command:
+		return true
+	case *ast.Tagged:
+		_, isCommand := untagged(x).(*ast.Command)
+		return isCommand
+	case *ast.Of:
+		return takesLetter(x.Pool, letter)
+	case *ast.Dice:
+		if len(x.Modifiers) > 0 {
+			return x.Die == ast.Fate && x.Count == nil && !endsWord(x.Modifiers)
+		}
+		return letter == "F" && x.Die == ast.Numbered && x.Sides == nil
+	}
+	return false
+}
+
+// endsWord reports whether modifiers hold something other than letters and digits.
+func endsWord(modifiers []*ast.Modifier) bool {
+	return slices.ContainsFunc(modifiers, func(m *ast.Modifier) bool {
+		return m.Name[0] == '!' || m.Condition != nil && (m.Condition.Op != "" || !isWhole(m.Condition.Value))
+	})
+}
+
+// lastOperand returns the operand that the arithmetic x ends with, or nil if it ends with a suffix.
+func lastOperand(x ast.Expr) ast.Expr {
+	switch x := x.(type) {
+	case *ast.Unary:
+		return lastOperand(x.X)
+	case *ast.Binary:
+		if x.Rounding != "" {
+			return nil
+		}
+		return lastOperand(x.Y)
+	}
+	return x
+}
+
+func untagged(x ast.Expr) ast.Expr {
+	if tagged, ok := x.(*ast.Tagged); ok {
+		return untagged(tagged.X)
+	}
+	return x
+}
+
+func (p *printer) condition(c *ast.Condition) {
+	// Blanks keep d6! = 3 from being d6 != 3, and set a second comparison off from a command's own.
+	if p.last() == '!' && (c.Op == ast.Equal || c.Op == ast.NotEqual) || p.tail != nil && p.tail.Target != nil {
+		p.write(" ", string(c.Op), " ")
+	} else {
+		p.write(string(c.Op))
+	}
+	if c.Value == nil {
+		p.write("?")
+	} else {
+		p.expr(c.Value, sumLevel)
+	}
+}
+
+func (p *printer) tagged(x *ast.Tagged) {
+	p.expr(x.X, atomLevel)
+	// A tag that looks like an option is refused after a command, blank or not.
+	p.endCommandIf(endsInOperand(p.tail) || p.tail != nil && scan.LikeOption(x.Tag))
+	if p.afterCommand {
+		p.write(" ")
+	}
+	p.write("[", x.Tag, "]")
+}

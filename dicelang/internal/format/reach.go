@@ -1,0 +1,123 @@
+package format
+
+// This file says how far a command reaches into the text that follows it.
+
+import (
+	"slices"
+	"strings"
+
+	"saikoro/dicelang/ast"
+	"saikoro/dicelang/internal/scan"
+	"saikoro/dicelang/internal/source"
+)
+
+func isTerm(o *ast.Option) bool { return o != nil && (o.Key == "+" || o.Key == "-") }
+
+// awaitsNumber reports whether an option has no number but would take a signed one.
+func awaitsNumber(o *ast.Option) bool {
+	return o != nil && o.Value == nil && scan.TakesSign(strings.ToLower(o.Key))
+}
+
+// lastOption returns the option that a command ends with, or nil.
+func lastOption(c *ast.Command) *ast.Option {
+	options := c.Options
+	if c.Target != nil {
+		options = c.Trailing
+	}
+	if len(options) == 0 {
+		return nil
+	}
+	return options[len(options)-1]
+}
+
+func endsInTarget(c *ast.Command) bool {
+	return c.Target != nil && c.Target.Value != nil && len(c.Trailing) == 0
+}
+
+// endsInOperand reports whether a command, which may be nil, ends in arithmetic that could go on.
+func endsInOperand(c *ast.Command) bool {
+	return c != nil && (endsInTarget(c) || isTerm(lastOption(c)))
+}
+
+// takesTerm reports whether a term written after a command would be read as its own, or be misread.
+func takesTerm(c *ast.Command, sign ast.Op, term ast.Expr) bool {
+	if endsInTarget(c) || levelOf(term) < productLevel {
+		return true
+	}
+	for i, x := range factors(term) {
+		if tagged, ok := x.(*ast.Tagged); ok && !isRoll(untagged(x)) && scan.LikeOption(tagged.Tag) {
+			return true
+		}
+		switch x := untagged(x).(type) {
+		case *ast.Number:
+			if x.Percent {
+				return true
+			}
+		case *ast.Dice, *ast.Of:
+			return false
+		case *ast.Command:
+			joins := i == 0 && !isSigned(term) && sign == ast.Plus && x.Head == c.Head &&
+				scan.JoinsPools(strings.ToLower(c.Head)) && len(c.Options) == 0 && c.Target == nil
+			return joins || x.Head == "DM" || x.Head == "R" && strings.HasSuffix(c.Head, "K")
+		}
+	}
+	return true
+}
+
+// factors lists the operands of a product that stand outside brackets, without their signs.
+func factors(x ast.Expr) []ast.Expr {
+	switch x := x.(type) {
+	case *ast.Unary:
+		if levelOf(x.X) >= signLevel && x.Op != ast.Not {
+			return factors(x.X)
+		}
+	case *ast.Binary:
+		if levelOf(x) != productLevel {
+			break
+		}
+		if levelOf(x.Y) == productLevel || x.Rounding != "" && takesLetter(x.Y, x.Rounding) {
+			return append(factors(x.X), &ast.Group{X: x.Y})
+		}
+		return append(factors(x.X), factors(x.Y)...)
+	}
+	return []ast.Expr{x}
+}
+
+func isSigned(x ast.Expr) bool {
+	if product, ok := x.(*ast.Binary); ok {
+		return isSigned(product.X)
+	}
+	return levelOf(x) == signLevel
+}
+
+func isRoll(x ast.Expr) bool {
+	switch x.(type) {
+	case *ast.Dice, *ast.Of, *ast.Command:
+		return true
+	}
+	return false
+}
+
+func hasDice(product ast.Expr) bool {
+	return slices.ContainsFunc(factors(product), func(x ast.Expr) bool { return isRoll(untagged(x)) })
+}
+
+// runsInto reports whether the letters of an option would be read as the end of the arithmetic before it.
+func runsInto(x ast.Expr, next *ast.Option) bool {
+	if !source.IsLatin(source.Fold(rune(next.Key[0]))) {
+		return false
+	}
+	switch lastOperand(x).(type) {
+	case *ast.Name, *ast.Truth:
+		return true
+	}
+	return next.Value == nil && len(next.Key) == 1 && strings.Contains("CURF", next.Key) && endsInDivisor(x)
+}
+
+func endsInDivisor(x ast.Expr) bool {
+	binary, ok := x.(*ast.Binary)
+	if ok && levelOf(x) == sumLevel {
+		return endsInDivisor(binary.Y)
+	}
+	return ok && binary.Op == ast.Divide && binary.Rounding == ""
+}

@@ -1,0 +1,143 @@
+package grammar
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"saikoro/dicelang/ast"
+	"saikoro/dicelang/internal/fault"
+	"saikoro/dicelang/internal/scan"
+)
+
+const (
+	maxSides = 6
+	maxAxes  = 2
+)
+
+// lowering turns grammar structs into the tree. It keeps the first fault and
+// carries on, so every method returns a whole node.
+type lowering struct {
+	input
+	maxDepth int
+	ifDepth  int
+	fault    *fault.Fault
+}
+
+func (l *lowering) refuse(kind fault.Kind, span ast.Span, args ...string) {
+	if l.fault == nil {
+		l.fault = fault.New(kind, span, args...)
+	}
+}
+
+func (l *lowering) token(t *lexer.Token) scan.Token { return l.Tokens[t.Pos.Offset] }
+
+func (l *lowering) span(t *lexer.Token) ast.Span { return l.place(l.token(t)) }
+
+func (l *lowering) op(t *lexer.Token) ast.Op {
+	if t == nil {
+		return ""
+	}
+	return ast.Op(l.token(t).Text)
+}
+
+func across(first, last ast.Node) ast.Span {
+	return ast.Span{Start: first.Place().Start, End: last.Place().End}
+}
+
+func each[From, To any](items []From, lower func(From) To) []To {
+	var lowered []To
+	for _, item := range items {
+		lowered = append(lowered, lower(item))
+	}
+	return lowered
+}
+
+func (l *lowering) program(p *program) *ast.Program {
+	tree := &ast.Program{}
+	var functions, variables []*ast.Name
+	for _, item := range p.Preamble {
+		if item.Let != nil {
+			tree.Lets = append(tree.Lets, l.binding(item.Let))
+			continue
+		}
+		def := l.definition(item.Def)
+		functions = l.distinct(functions, def.Name)
+		tree.Defs = append(tree.Defs, def)
+	}
+	tree.Sides = each(p.Sides, l.expression)
+	if len(tree.Sides) > maxSides {
+		l.refuse(fault.TooManySides, tree.Sides[maxSides].Place(), "limit", strconv.Itoa(maxSides))
+	}
+	if p.Given != nil {
+		tree.Given = l.expression(p.Given)
+	}
+	tree.For = each(p.Axes, l.axis)
+	for _, a := range tree.For {
+		variables = l.distinct(variables, a.Name)
+	}
+	if len(tree.For) > maxAxes {
+		l.refuse(fault.TooManyAxes, tree.For[maxAxes].Span, "limit", strconv.Itoa(maxAxes))
+	}
+	return tree
+}
+
+// distinct appends a name, refusing one that is there already.
+func (l *lowering) distinct(names []*ast.Name, name *ast.Name) []*ast.Name {
+	if slices.ContainsFunc(names, func(other *ast.Name) bool { return other.Text == name.Text }) {
+		l.refuse(fault.NamedTwice, name.Span, "name", name.Text)
+	}
+	return append(names, name)
+}
+
+func (l *lowering) name(t *lexer.Token) *ast.Name {
+	return &ast.Name{Span: l.span(t), Text: l.token(t).Text}
+}
+
+func (l *lowering) newName(t *lexer.Token) *ast.Name {
+	name := l.name(t)
+	if kind := scan.Unusable(name.Text); kind != "" {
+		l.refuse(kind, name.Span, "name", name.Text)
+	}
+	return name
+}
+
+func (l *lowering) definition(d *definition) *ast.Def {
+	def := &ast.Def{Name: l.newName(&d.Name)}
+	if def.Name.Text == "d" { // a call of it would be the die d(x)
+		l.refuse(fault.NotationName, def.Name.Span, "name", def.Name.Text)
+	}
+	for _, param := range d.Params {
+		def.Params = l.distinct(def.Params, l.newName(&param.Name))
+	}
+	def.Body = l.expression(d.Body)
+	def.Span = across(l.span(&d.Keyword), def.Body)
+	if d.End != nil {
+		def.End = l.span(d.End).End
+	}
+	return def
+}
+
+func (l *lowering) binding(b *binding) *ast.Binding {
+	return &ast.Binding{Span: across(l.span(&b.Keyword), l.span(&b.End)), Name: l.newName(&b.Name), Value: l.expression(b.Value)}
+}
+
+func (l *lowering) axis(a *axis) *ast.Axis {
+	name, values := l.newName(&a.Name), l.item(a.Values)
+	switch values.(type) {
+	case *ast.Range, *ast.List:
+	default:
+		l.refuse(fault.AxisValues, values.Place(), "name", name.Text)
+	}
+	return &ast.Axis{Span: across(name, values), Name: name, Values: values}
+}
+
+func (l *lowering) item(i *item) ast.Expr {
+	from := l.expression(i.From)
+	if i.To == nil {
+		return from
+	}
+	to := l.expression(i.To)
+	return &ast.Range{Span: across(from, to), From: from, To: to}
+}

@@ -1,0 +1,199 @@
+package grammar
+
+import (
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"saikoro/dicelang/ast"
+	"saikoro/dicelang/internal/fault"
+	"saikoro/dicelang/internal/scan"
+)
+
+func (l *lowering) expression(e *expression) ast.Expr {
+	bindings := each(e.Lets, l.binding)
+	var body ast.Expr
+	if e.If != nil {
+		body = l.conditional(e.If)
+	} else {
+		body = chain(ast.Or, each(e.Or, l.conjunction))
+	}
+	for _, b := range slices.Backward(bindings) {
+		body = &ast.Let{Span: across(b, body), Binding: b, Body: body}
+	}
+	return body
+}
+
+func (l *lowering) conditional(c *conditional) ast.Expr {
+	if l.ifDepth++; l.ifDepth > l.maxDepth {
+		l.refuse(fault.TooDeep, l.span(&c.Keyword), "limit", strconv.Itoa(l.maxDepth))
+	}
+	node := &ast.If{Cond: l.expression(c.Cond), Then: l.expression(c.Then), Else: l.expression(c.Else)}
+	node.Span = across(l.span(&c.Keyword), node.Else)
+	l.ifDepth--
+	return node
+}
+
+func (l *lowering) conjunction(c *conjunction) ast.Expr {
+	return chain(ast.And, each(c.And, l.comparison))
+}
+
+func chain(op ast.Op, operands []ast.Expr) ast.Expr {
+	x := operands[0]
+	for _, y := range operands[1:] {
+		x = &ast.Binary{Span: across(x, y), Op: op, X: x, Y: y}
+	}
+	return x
+}
+
+func (l *lowering) comparison(c *comparison) ast.Expr {
+	x := l.sum(c.Left)
+	if len(c.Conditions) > 0 {
+		condition := l.condition(&c.Conditions[0].Op, c.Conditions[0].Right)
+		x = &ast.Comparison{Span: across(x, condition), X: x, Condition: condition}
+	}
+	if len(c.Conditions) > 1 {
+		l.refuse(fault.Chained, l.span(&c.Conditions[1].Op))
+	}
+	return l.prefixed(c.Nots, x)
+}
+
+func (l *lowering) prefixed(ops []lexer.Token, x ast.Expr) ast.Expr {
+	for _, op := range slices.Backward(ops) {
+		x = &ast.Unary{Span: across(l.span(&op), x), Op: l.op(&op), X: x}
+	}
+	return x
+}
+
+func (l *lowering) condition(op *lexer.Token, right *target) *ast.Condition {
+	if right.Open != nil {
+		return &ast.Condition{Span: across(l.span(op), l.span(right.Open)), Op: l.op(op)}
+	}
+	value := l.sum(right.Sum)
+	return &ast.Condition{Span: across(l.span(op), value), Op: l.op(op), Value: value}
+}
+
+func (l *lowering) sum(s *sum) ast.Expr {
+	x := l.product(s.First)
+	for _, t := range s.Rest {
+		y := l.product(t.Product)
+		l.refuseBareDM(t.Product.First, across(x, y))
+		x = &ast.Binary{Span: across(x, y), Op: l.op(&t.Op), X: x, Y: y}
+	}
+	return x
+}
+
+func (l *lowering) product(p *product) ast.Expr {
+	x, _ := l.operand(p.First)
+	for _, f := range p.Rest {
+		y, rounding := l.operand(f.Operand)
+		node := &ast.Binary{Span: across(x, y), Op: l.op(&f.Op), X: x, Y: y, Rounding: rounding}
+		if suffixes := f.Operand.Suffixes; len(suffixes) > 0 {
+			node.End = l.span(&suffixes[len(suffixes)-1]).End
+		}
+		l.refuseBareDM(f.Operand, node.Span)
+		x = node
+	}
+	return x
+}
+
+// operand also returns the rounding suffix, which the scanner gives only to a divisor.
+func (l *lowering) operand(o *operand) (x ast.Expr, rounding string) {
+	x = l.atom(o.Atom)
+	for _, suffix := range o.Suffixes {
+		if t := l.token(&suffix); t.Kind == scan.Rounding {
+			rounding = t.Text
+		} else {
+			x = &ast.Tagged{Span: across(x, l.place(t)), X: x, Tag: t.Text}
+		}
+	}
+	x = l.prefixed(o.Signs, x)
+	if len(o.Signs) > 0 {
+		l.refuseBareDM(o, x.Place())
+	}
+	return x, rounding
+}
+
+func (l *lowering) atom(a *atom) ast.Expr {
+	switch {
+	case a.Counted != nil:
+		return l.counted(a.Quantity, a.Counted)
+	case a.Quantity != nil:
+		return l.quantity(a.Quantity)
+	case a.Call != nil:
+		return l.call(a.Call)
+	case a.Dice != nil:
+		return l.dice(nil, a.Dice)
+	case a.Command != nil:
+		return l.command(nil, a.Command)
+	case a.List != nil:
+		return &ast.List{Span: across(l.span(&a.List.Open), l.span(&a.List.Close)), Items: each(a.List.Items, l.expression)}
+	}
+	switch t := l.token(a.Literal); t.Kind {
+	case scan.Label:
+		return &ast.Label{Span: l.place(t), Text: t.Text}
+	case scan.Truth:
+		return &ast.Truth{Span: l.place(t), Value: t.Text == "true"}
+	default:
+		count, _ := strconv.Atoi(t.Text) // the scanner has checked it
+		return &ast.Choice{Span: l.place(t), Count: count, Items: t.Items}
+	}
+}
+
+// quantity returns nil for nil.
+func (l *lowering) quantity(q *quantity) ast.Expr {
+	if q == nil {
+		return nil
+	}
+	if q.Number != nil {
+		return number(l.token(q.Number).Text, l.span(q.Number))
+	}
+	open, span := l.token(q.Open), across(l.span(q.Open), l.span(q.Close))
+	items := each(q.Items, l.expression)
+	if open.Is("{") && len(items) > 1 {
+		return &ast.Pool{Span: span, Items: items}
+	}
+	if len(items) > 1 {
+		l.refuse(fault.Unexpected, ast.Span{Start: items[0].Place().End, End: items[1].Place().Start}, "text", ",")
+	}
+	if open.From == open.To {
+		return leadingCount(items[0])
+	}
+	return &ast.Group{Span: span, X: items[0], Braces: open.Is("{")}
+}
+
+func number(text string, span ast.Span) *ast.Number {
+	node := &ast.Number{Span: span, Value: new(big.Rat)}
+	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
+		node.Value.SetInt64(whole)
+		return node
+	}
+	text, node.Percent = strings.CutSuffix(text, "%")
+	node.Decimal = node.Percent || strings.Contains(text, ".")
+	if node.Percent {
+		text += "e-2"
+	}
+	node.Value.SetString(text) // decimal even with a leading 0, as there is no slash
+	return node
+}
+
+func (l *lowering) call(c *call) ast.Expr {
+	name := l.name(&c.Name)
+	if c.Close == nil {
+		return name
+	}
+	return &ast.Call{Span: across(name, l.span(c.Close)), Name: name, Args: each(c.Args, l.argument)}
+}
+
+func (l *lowering) argument(a *argument) ast.Expr {
+	if a.Value != nil {
+		return l.expression(a.Value)
+	}
+	if open := a.Condition.Right.Open; open != nil {
+		l.refuse(fault.OpenTarget, l.span(open))
+	}
+	return l.condition(&a.Condition.Op, a.Condition.Right)
+}

@@ -1,0 +1,63 @@
+package scan
+
+import (
+	"strconv"
+	"strings"
+
+	"saikoro/dicelang/internal/fault"
+	"saikoro/dicelang/internal/source"
+)
+
+// prefixes reads the S and the repeat, in either order.
+func (s *scanner) prefixes() {
+	s.skipSpace()
+	s.secret()
+	count, end := s.repeatAt(s.at)
+	if count == "" {
+		return
+	}
+	repeat, err := strconv.ParseInt(count, 10, 32)
+	if err != nil || repeat == 0 {
+		s.fail(fault.RepeatCount, s.at, end, "count", count)
+		return
+	}
+	s.Repeat, s.at = int(repeat), end
+	s.skipSpace()
+	s.secret()
+}
+
+func (s *scanner) secret() {
+	if !s.Secret && s.peek() == 's' && s.maySecretlyStart(s.at+1) && !s.isDefined(s.word()) {
+		s.Secret = true
+		s.at++
+	}
+}
+
+func (s *scanner) maySecretlyStart(at int) bool {
+	word := wordAt(s.text, at)
+	count, _ := s.repeatAt(at)
+	return s.quantityAt(at) || count != "" && s.Repeat == 0 || s.notationAt(at) != "" || s.beginsChoice(at) ||
+		IsCalledCommand(word) && s.text.At(at+len(word)) == '('
+}
+
+// MayFollowSecret reports whether an S straight before text is the secret prefix.
+func MayFollowSecret(text string) bool {
+	s := &scanner{text: source.New(text)}
+	return s.maySecretlyStart(0)
+}
+
+// repeatAt returns the digits of the repeat prefix at an index, or "", and where it ends.
+func (s *scanner) repeatAt(at int) (count string, end int) {
+	word := wordAt(s.text, at)
+	prefix := firstPrefix(word, []string{"x", "repeat", "rep"})
+	count, end = word[len(prefix):], at+len(word)
+	if prefix == "" || count == "" || trimDigits(count) != "" || !source.IsSpace(s.text.At(end)) {
+		return "", at
+	}
+	// x3 is also a name, and stays one where the expression goes on from it.
+	next := s.text.Skip(end, source.IsSpace)
+	if joins(wordAt(s.text, next)) || strings.ContainsRune(operators, s.text.At(next)) && s.isDefined(word) {
+		return "", at
+	}
+	return count, end
+}

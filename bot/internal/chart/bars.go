@@ -1,0 +1,179 @@
+package chart
+
+import (
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	maxBars  = 100
+	headroom = 1.08
+)
+
+// Legend is the figures written above a distribution. Each may be left empty.
+type Legend struct {
+	Success string  // the chance of success, when the succeeding outcomes are marked
+	Mean    string  // the mean, in writing
+	MeanAt  float64 // where to mark it
+	Other   string  // the chance of results that are not numbers
+}
+
+// Distribution draws the chance of each value, with the succeeding ones in their own colour.
+// Unless exact is nil, the bars are a sample, and exact is drawn over them as dots.
+func Distribution(points, exact []Point, legend Legend) []byte {
+	histograms := Gather(maxBars, points, exact)
+	h := histograms[0]
+	f := newFrame()
+	f.scale(0, headroom*Tallest(histograms), percentage)
+	f.binAxis(h)
+	f.explain(h)
+	f.Add(layer(func(s surface) {
+		for i, bin := range h.Bins {
+			if legend.Success == "" {
+				bin.Succeeding = bin.Chance
+			}
+			s.bar(slate, i, bin.Chance)
+			s.bar(blue, i, bin.Succeeding)
+		}
+	}))
+	position := math.NaN() // scattered values have no scale to mark a mean on
+	if first := h.Bins[0]; h.Width > 0 {
+		position = (legend.MeanAt - (first.First+first.Last)/2) / h.Width
+	}
+	f.annotate(legend, position)
+	if exact != nil {
+		f.keys = append(f.keys, key{"exact", orange, draw.CircleGlyph{}})
+		f.Add(layer(func(s surface) {
+			dot := draw.GlyphStyle{Color: orange, Radius: min(7, max(3, (s.x(1)-s.x(0))/3)), Shape: draw.CircleGlyph{}}
+			for i, bin := range histograms[1].Bins {
+				if bin.Chance > 0 {
+					s.DrawGlyphNoClip(dot, s.at(float64(i), bin.Chance))
+				}
+			}
+		}))
+	}
+	return f.encode()
+}
+
+// Tallest is the chance of the likeliest bin.
+func Tallest(histograms []Histogram) (chance float64) {
+	for _, h := range histograms {
+		for _, bin := range h.Bins {
+			chance = max(chance, bin.Chance)
+		}
+	}
+	return chance
+}
+
+// annotate writes the legend, and marks the mean if its position is on the axis.
+func (f *frame) annotate(legend Legend, position float64) {
+	if legend.Success != "" {
+		f.keys = append(f.keys, key{"success " + legend.Success, blue, draw.BoxGlyph{}})
+	}
+	switch {
+	case legend.Mean == "":
+	case position >= f.X.Min && position <= f.X.Max:
+		f.keys = append(f.keys, key{"mean " + legend.Mean, ink, upright{}})
+		f.Add(layer(func(s surface) { s.StrokeLine2(dashed, s.x(position), s.Min.Y, s.x(position), s.Max.Y) }))
+	default:
+		f.keys = append(f.keys, key{text: "mean " + legend.Mean})
+	}
+	if legend.Other != "" {
+		f.keys = append(f.keys, key{text: "not a number " + legend.Other})
+	}
+}
+
+var dashed = draw.LineStyle{Color: ink, Width: 3, Dashes: []vg.Length{8, 8}}
+
+// upright is the legend's mark for the line of the mean.
+type upright struct{}
+
+func (upright) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	c.StrokeLine2(dashed, at.X+4, at.Y-style.Radius-1, at.X+4, at.Y+style.Radius+2)
+}
+
+// bar stands on whole pixels, which keeps it crisp, and is never too low to see.
+func (s surface) bar(colour color.Color, index int, height float64) {
+	if height <= 0 {
+		return
+	}
+	whole := func(l vg.Length) vg.Length { return vg.Length(math.Round(float64(l))) }
+	left, right := s.x(float64(index)-0.5), s.x(float64(index)+0.5)
+	gap := max(1, whole((right-left)/8))
+	if right-left < 9 {
+		gap = 0 // narrow gaps shimmer when the picture is scaled down
+	}
+	s.box(colour, vg.Point{X: whole(left + gap/2), Y: whole(s.y(0))},
+		vg.Point{X: whole(right+gap/2) - gap, Y: whole(max(s.y(height), s.y(0)+2))})
+}
+
+// Row is one named bar.
+type Row struct {
+	Name  string // Printable
+	Value float64
+	Text  string // the value in writing
+	Muted bool   // drawn in grey, as a failure is
+}
+
+// MaxRows is how many rows stay readable.
+const MaxRows = 16
+
+// Rows draws named values as bars lying one under another.
+func Rows(rows []Row) []byte {
+	f := newFrame()
+	f.height = vg.Length(60 + len(rows)*min(72, 640/len(rows)))
+	names, longest := make([]string, len(rows)), 1e-200
+	for i, row := range rows {
+		names[len(rows)-1-i], longest = row.Name, max(longest, row.Value)
+	}
+	f.X.Min, f.X.Max, f.X.Tick.Marker = 0, 1, plot.ConstantTicks{}
+	f.Y.Min, f.Y.Max, f.Y.Tick.Marker = -0.5, float64(len(rows))-0.5, namedTicks(names, 0, 1)
+	f.Y.Tick.Label.Color, f.Y.Tick.Label.Font.Size = ink, textSize+4
+	f.Add(layer(func(s surface) {
+		style := lettering(textSize+4, ink)
+		style.XAlign = text.XLeft
+		var room vg.Length
+		for _, row := range rows {
+			room = max(room, style.Width(row.Text)+20)
+		}
+		for i, row := range rows {
+			y, colour := float64(len(rows)-1-i), blue
+			if row.Muted {
+				colour = slate
+			}
+			start := s.Min.X + 6
+			end := start + (s.Max.X-start-room)*vg.Length(row.Value/longest)
+			if row.Value > 0 {
+				s.box(colour, vg.Point{X: start, Y: s.y(y - 0.36)}, vg.Point{X: max(end, start+2), Y: s.y(y + 0.36)})
+			}
+			s.FillText(style, vg.Point{X: end + 14, Y: s.y(y) + 3}, row.Text)
+		}
+	}))
+	return f.encode()
+}
+
+// Counts draws how often each face came up, against the line of a fair die.
+func Counts(counts []int64) []byte {
+	names, expected, most := make([]string, len(counts)), 0.0, 0.0
+	for i, count := range counts {
+		names[i] = Number(float64(i + 1))
+		expected, most = expected+float64(count)/float64(len(counts)), max(most, float64(count))
+	}
+	f := newFrame()
+	f.scale(0, max(headroom*most, 4), tickNumber)
+	n := stride(names, axisLetters)
+	f.X.Min, f.X.Max, f.X.Tick.Marker = -0.6, float64(len(counts))-0.4, namedTicks(names, n-1, n)
+	f.keys = []key{{"count", blue, draw.BoxGlyph{}}, {"expected " + Number(math.Round(100*expected)/100), orange, draw.BoxGlyph{}}}
+	f.Add(layer(func(s surface) {
+		for i, count := range counts {
+			s.bar(blue, i, float64(count))
+		}
+		s.StrokeLine2(draw.LineStyle{Color: orange, Width: 4}, s.Min.X, s.y(expected), s.Max.X, s.y(expected))
+	}))
+	return f.encode()
+}

@@ -1,0 +1,199 @@
+package chart
+
+import (
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Series is one of up to MaxSeries curves. A point whose Y is NaN is left out.
+type Series struct {
+	Name   string
+	Points []Point
+}
+
+// Overlay draws several distributions over one another.
+func Overlay(series []Series) []byte {
+	distributions := make([][]Point, len(series))
+	for i, one := range series {
+		distributions[i] = one.Points
+	}
+	histograms := Gather(maxBars, distributions...)
+	binned := make([]Series, len(series))
+	for i, h := range histograms {
+		binned[i].Name = series[i].Name
+		for at, bin := range h.Bins {
+			binned[i].Points = append(binned[i].Points, Point{X: float64(at), Y: bin.Chance})
+		}
+	}
+	f := newFrame()
+	f.scale(0, headroom*Tallest(histograms), percentage)
+	f.binAxis(histograms[0])
+	f.explain(histograms...)
+	for i, one := range binned {
+		f.shade(steps(one.Points), i, len(series))
+	}
+	for i, one := range binned {
+		f.curve(i, one.Name, steps(one.Points), slices.DeleteFunc(one.Points, func(p Point) bool { return p.Y == 0 }))
+	}
+	return f.encode()
+}
+
+// steps outlines bars, from the first that has any height to the last.
+func steps(bars []Point) (outline []Point) {
+	tall := func(p Point) bool { return p.Y > 0 }
+	bars = bars[max(0, slices.IndexFunc(bars, tall)):]
+	for len(bars) > 1 && !tall(bars[len(bars)-1]) {
+		bars = bars[:len(bars)-1]
+	}
+	outline = append(outline, Point{X: bars[0].X - 0.5})
+	for _, bar := range bars {
+		outline = append(outline, Point{X: bar.X - 0.5, Y: bar.Y}, Point{X: bar.X + 0.5, Y: bar.Y})
+	}
+	return append(outline, Point{X: bars[len(bars)-1].X + 0.5})
+}
+
+// Density draws a continuous result, with the succeeding part in its own colour.
+// Unless exact is nil, the area is a sample, and exact is drawn over it as a line.
+func Density(points, exact []Point, legend Legend) []byte {
+	f := densityFrame([]Series{{Points: points}, {Points: exact}})
+	f.Add(layer(func(s surface) {
+		for start, end := 0, 1; end <= len(points); end++ {
+			if end < len(points) && points[end].Succeeds == points[start].Succeeds {
+				continue
+			}
+			colour, run := slate, points[start:min(end+1, len(points))]
+			if points[start].Succeeds || legend.Success == "" {
+				colour = blue
+			}
+			s.area(colour, run)
+			s.line(colour, run)
+			start = end
+		}
+		s.line(orange, exact)
+	}))
+	f.annotate(legend, legend.MeanAt)
+	if exact != nil {
+		f.keys = append(f.keys, key{"exact", orange, draw.CircleGlyph{}})
+	}
+	return f.encode()
+}
+
+// Densities draws several continuous results over one another.
+func Densities(series []Series) []byte {
+	f := densityFrame(series)
+	for i, one := range series {
+		f.shade(one.Points, i, len(series))
+	}
+	for i, one := range series {
+		f.curve(i, one.Name, one.Points, one.Points)
+	}
+	return f.encode()
+}
+
+// densityFrame has no upright scale, since the height of a density is not a chance.
+func densityFrame(series []Series) *frame {
+	low, high := extent(series)
+	f := newFrame()
+	f.Y.Min, f.Y.Max, f.Y.Tick.Marker = 0, max(headroom*high.Y, 1e-200), plot.ConstantTicks{}
+	f.valueAxis(low.X, high.X)
+	return f
+}
+
+func (f *frame) valueAxis(low, high float64) {
+	spare := max((high-low)/50, math.Abs(high)*1e-14)
+	if low == high {
+		spare = max(spare, 1)
+	}
+	f.X.Min, f.X.Max = low-spare, high+spare
+	f.X.Tick.Marker = plot.ConstantTicks(valueTicks(f.X.Min, f.X.Max))
+}
+
+// Axis is one variable of a table.
+type Axis struct {
+	Name   string
+	Values []string // Printable
+}
+
+// Lines draws figures against one variable. If the axis has Values, each X is an index into them.
+func Lines(axis Axis, series []Series, chances bool) []byte {
+	low, high := extent(series)
+	f := newFrame()
+	if chances {
+		f.scale(0, min(headroom*high.Y, 1.03), percentage)
+	} else {
+		spare := (high.Y - low.Y) * (headroom - 1)
+		f.scale(min(0, low.Y*headroom), max(0, high.Y+spare), tickNumber)
+	}
+	f.X.Label.Text = axis.Name
+	if f.valueAxis(low.X, high.X); axis.Values != nil {
+		f.X.Min, f.X.Max = -0.4, float64(len(axis.Values))-0.6
+		f.X.Tick.Marker = namedTicks(axis.Values, 0, stride(axis.Values, axisLetters))
+	}
+	for i, one := range series {
+		points := slices.DeleteFunc(slices.Clone(one.Points), func(p Point) bool { return math.IsNaN(p.Y) })
+		f.curve(i, one.Name, points, points)
+	}
+	return f.encode()
+}
+
+func extent(series []Series) (low, high Point) {
+	low, high = Point{X: math.Inf(1), Y: math.Inf(1)}, Point{X: math.Inf(-1), Y: math.Inf(-1)}
+	for _, one := range series {
+		for _, p := range one.Points {
+			if !math.IsNaN(p.Y) {
+				low, high = Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}, Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
+			}
+		}
+	}
+	if low.X > high.X {
+		return Point{}, Point{}
+	}
+	return low, high
+}
+
+// curve plots the i-th series. Its marks have a shape of their own, so colour is never the only clue.
+func (f *frame) curve(i int, name string, line, marks []Point) {
+	const maxMarks = 25
+	mark := draw.GlyphStyle{Color: seriesColours[i], Radius: 7, Shape: seriesShapes[i]}
+	f.keys = append(f.keys, key{name, mark.Color, mark.Shape})
+	f.Add(layer(func(s surface) {
+		s.line(mark.Color, line)
+		every := 1
+		if len(marks) > maxMarks {
+			every = len(marks) / 10
+		}
+		for at := every / 2; at < len(marks); at += every {
+			s.DrawGlyphNoClip(mark, s.at(marks[at].X, marks[at].Y))
+		}
+	}))
+}
+
+// shade tints the area under the i-th of count series, more faintly the more there are.
+func (f *frame) shade(outline []Point, i, count int) {
+	tint := seriesColours[i]
+	tint.A = uint8(140 / max(2, count) & 0xff)
+	f.Add(layer(func(s surface) { s.area(tint, outline) }))
+}
+
+func (s surface) path(points []Point) []vg.Point {
+	path := make([]vg.Point, len(points), len(points)+2)
+	for i, p := range points {
+		path[i] = s.at(p.X, p.Y)
+	}
+	return path
+}
+
+func (s surface) line(colour color.Color, points []Point) {
+	s.StrokeLines(draw.LineStyle{Color: colour, Width: 4}, s.path(points))
+}
+
+func (s surface) area(colour color.Color, points []Point) {
+	if len(points) > 0 {
+		s.FillPolygon(colour, append(s.path(points), s.at(points[len(points)-1].X, 0), s.at(points[0].X, 0)))
+	}
+}

@@ -27,8 +27,8 @@ var (
 	japanese = sync.OnceValue(func() *i18n.Localizer { return load(chat.Japanese) })
 )
 
-// parser leaves a missing argument empty, so that a template may ask {{if .hint}}.
-var parser = &template.TextParser{Option: "missingkey=zero"}
+// lenient leaves a missing argument empty, so that a template may ask {{if .hint}}.
+var lenient = &template.TextParser{Option: "missingkey=zero"}
 
 // Text words a message. Its arguments follow as name, value, name, value, and are put in
 // as they are: escape users' text first. An unknown ID comes back as itself.
@@ -54,7 +54,7 @@ func Lookup(lang chat.Lang, id string, args map[string]string) (text string, ok 
 	if lang == chat.Japanese {
 		localizer = japanese
 	}
-	text, err := localizer().Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: args, TemplateParser: parser})
+	text, err := localizer().Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: args, TemplateParser: lenient})
 	return text, err == nil
 }
 

@@ -1,0 +1,74 @@
+package reply
+
+import (
+	"strconv"
+	"strings"
+
+	"saikoro/calc"
+)
+
+// The parts of an answer, each of which may have been obtained in its own way.
+var answerParts = [...]string{"odds_part_chance", "odds_part_mean", "odds_part_spread", "odds_part_distribution"}
+
+// methodsUsed says, for each method, which of answerParts it gave a figure to.
+type methodsUsed [calc.Sampled + 1][len(answerParts)]bool
+
+// method says how the figures were obtained, part by part if they differ.
+func (s Style) method(a *calc.Answer) string {
+	var used methodsUsed
+	used.add(a)
+	var names, sentences []string
+	for method, parts := range used {
+		var given []string
+		for part, id := range answerParts {
+			if parts[part] {
+				given = append(given, s.say(id))
+			}
+		}
+		if len(given) > 0 {
+			name := s.methodName(calc.Method(method), a)
+			names = append(names, name)
+			sentences = append(sentences, s.say("odds_method_of", "method", name, "parts", strings.Join(given, s.say("odds_comma"))))
+		}
+	}
+	switch len(names) {
+	case 0:
+		return s.methodName(a.Method, a)
+	case 1:
+		return names[0]
+	}
+	return lines(sentences...)
+}
+
+func (u *methodsUsed) add(a *calc.Answer) {
+	for part, figure := range []*calc.Figure{a.Success, a.Mean, a.Variance} {
+		if figure != nil {
+			u[figure.Method][part] = true
+		}
+	}
+	for i := range a.Verdicts {
+		u[a.Verdicts[i].Chance.Method][0] = true
+	}
+	for _, outcomes := range [][]calc.Outcome{a.Outcomes, a.Possible} {
+		for i := range outcomes {
+			u[outcomes[i].Chance.Method][len(answerParts)-1] = true
+		}
+	}
+	for i := range a.Sides {
+		u.add(&a.Sides[i].Answer)
+	}
+	for i := range a.Cells {
+		u.add(&a.Cells[i].Answer)
+	}
+}
+
+func (s Style) methodName(method calc.Method, a *calc.Answer) string {
+	if method != calc.Sampled {
+		return s.say("odds_" + method.String())
+	}
+	id := "odds_sampled"
+	if a.CutShort {
+		id = "odds_cut_short"
+	}
+	return s.say(id, "samples", whole(a.Samples), "seed", strconv.FormatUint(a.Seed, 10))
+}

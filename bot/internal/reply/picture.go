@@ -1,0 +1,153 @@
+package reply
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"saikoro/bot/internal/chart"
+	"saikoro/bot/internal/chat"
+	"saikoro/calc"
+)
+
+// Chart draws an answer as a PNG, or returns nil if it has nothing to draw.
+func Chart(a *calc.Answer) []byte { return picture(a, nil) }
+
+// illustrate adds the chart, or for a terminal the same as text. With exact, a is a sample.
+func (s Style) illustrate(reply *chat.Reply, a, exact *calc.Answer) {
+	if s.Terminal {
+		reply.Plot = s.textPlot(a, exact)
+	} else {
+		attachPicture(reply, picture(a, exact))
+	}
+}
+
+func attachPicture(reply *chat.Reply, png []byte) {
+	const name = "chart.png"
+	if png != nil {
+		reply.Embeds[0].Image = name
+		reply.Files = append(reply.Files, chat.File{Name: name, Data: png})
+	}
+}
+
+func picture(a, exact *calc.Answer) []byte {
+	if exact == nil {
+		exact = &calc.Answer{}
+	}
+	switch {
+	case len(a.Cells) > 0:
+		return newGrid(a).picture()
+	case len(a.Sides) > 0:
+		return contestPicture(a)
+	case len(a.Outcomes) > 0:
+		return chart.Distribution(masses(a.Outcomes), masses(exact.Outcomes), legend(a))
+	case len(a.Density) > 0:
+		return chart.Density(curve(a.Density), curve(exact.Density), legend(a))
+	case len(a.Possible) > 0:
+		return chart.Lines(chart.Axis{}, []chart.Series{{Name: "chance that a total is possible", Points: masses(a.Possible)}}, true)
+	case len(a.Verdicts) > 0:
+		return verdictsPicture(a)
+	case a.Success != nil:
+		success := chanceOf(a.Success)
+		failure := chance{1 - success.value, 1 - success.high, 1 - success.low, success.method, success.flat}
+		rows := []chart.Row{row("success", success, false), row("failure", failure, true)}
+		if !success.flat && failure.value < 1e-10 {
+			rows[1].Text = "<0.00000001%" // the subtraction has left no digit to trust
+		}
+		return chart.Rows(rows)
+	}
+	return nil
+}
+
+func row(name string, c chance, muted bool) chart.Row {
+	return chart.Row{Name: name, Value: c.value, Text: c.String(), Muted: muted}
+}
+
+func masses(outcomes []calc.Outcome) []chart.Point {
+	if len(outcomes) == 0 {
+		return nil
+	}
+	points := make([]chart.Point, len(outcomes))
+	for i := range outcomes {
+		points[i] = chart.Point{X: outcomes[i].Value.Float(), Y: outcomes[i].Chance.Value, Succeeds: outcomes[i].Succeeds}
+	}
+	return points
+}
+
+func curve(density []calc.Point) (points []chart.Point) {
+	for _, point := range density {
+		points = append(points, chart.Point(point))
+	}
+	return points
+}
+
+// marksSuccess reports whether the succeeding values are known, and account for the chance of success.
+// They do not when the other side of the comparison is rolled too.
+func marksSuccess(a *calc.Answer) bool {
+	if a.Success == nil {
+		return false
+	}
+	if len(a.Outcomes) == 0 {
+		return a.Target != nil || slices.ContainsFunc(a.Density, func(p calc.Point) bool { return p.Succeeds })
+	}
+	sum, slack := 0.0, 1e-9
+	for i := range a.Outcomes {
+		if a.Outcomes[i].Succeeds {
+			sum += a.Outcomes[i].Chance.Value
+		}
+	}
+	if a.Method == calc.Sampled { // one may be exact and the other not
+		slack = 2 / math.Sqrt(float64(max(1, a.Samples)))
+	}
+	return math.Abs(sum-a.Success.Value) <= slack
+}
+
+func legend(a *calc.Answer) (legend chart.Legend) {
+	if marksSuccess(a) {
+		legend.Success = chanceOf(a.Success).String()
+	}
+	if a.Mean != nil {
+		legend.Mean, legend.MeanAt = amount(a.Mean), a.Mean.Value
+	}
+	if share, mixed := numberShare(a); mixed {
+		legend.Other = estimated(share.method, percent(1-share.value))
+	}
+	return legend
+}
+
+func contestPicture(a *calc.Answer) []byte {
+	var discrete, continuous []chart.Series
+	for i, side := range a.Sides {
+		if len(side.Outcomes) > 0 {
+			discrete = append(discrete, chart.Series{Name: letter(i), Points: masses(side.Outcomes)})
+		} else if len(side.Density) > 0 {
+			continuous = append(continuous, chart.Series{Name: letter(i), Points: curve(side.Density)})
+		}
+	}
+	switch len(a.Sides) {
+	case len(discrete):
+		return chart.Overlay(discrete)
+	case len(continuous):
+		return chart.Densities(continuous)
+	}
+	return verdictsPicture(a) // chances and densities have no common scale
+}
+
+func verdictsPicture(a *calc.Answer) []byte {
+	var rows []chart.Row
+	lettered := lettersInChart(a)
+	for i, verdict := range listed(a) {
+		name := strings.TrimSpace(verdict.Label)
+		if lettered {
+			name = letter(i)
+		}
+		rows = append(rows, row(name, chanceOf(&verdict.Chance), verdict.Failure))
+	}
+	return chart.Rows(rows)
+}
+
+// lettersInChart reports whether the chart is of verdicts that it cannot spell, and so calls A, B, C.
+func lettersInChart(a *calc.Answer) bool {
+	return len(a.Outcomes)+len(a.Density)+len(a.Possible) == 0 &&
+		slices.ContainsFunc(listed(a), func(v calc.Verdict) bool { return !chart.Printable(v.Label) })
+}

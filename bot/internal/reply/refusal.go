@@ -1,0 +1,92 @@
+package reply
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/clipperhouse/uax29/v2/graphemes"
+
+	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/messages"
+	"saikoro/dicelang"
+	"saikoro/dicelang/ast"
+)
+
+// Refusal says why input was refused, and marks the place. The input may be "".
+func (s Style) Refusal(input string, refusal *dicelang.Error) chat.Reply {
+	const argumentRoom, messageRoom = 300, 2000
+	// A long argument must not push the suggested fix out of the message.
+	brief := dicelang.Error{Kind: refusal.Kind, Args: map[string]string{}}
+	for name, value := range refusal.Args {
+		brief.Args[name] = Clip(value, argumentRoom)
+	}
+	width := 32 // a phone wraps longer lines, and the mark would stray
+	if s.Terminal {
+		width = 72
+	}
+	typed, start := splitLines(strings.TrimRight(input, "\r\n")), refusal.Span.Start
+	var shown, place string
+	switch {
+	case strings.TrimSpace(input) == "":
+	case start.Line < 1:
+		shown = Block(input, inputRoom)
+	default:
+		line := ""
+		if start.Line <= len(typed) {
+			line = typed[start.Line-1]
+		}
+		marked, whole := mark(line, refusal.Span, width)
+		if shown = Block(marked, inputRoom); len(typed) > 1 || !whole {
+			place = s.say("refusal_place", "line", strconv.Itoa(start.Line), "column", strconv.Itoa(start.Column))
+		}
+	}
+	return card(ColourRefusal, lines(Escape(messages.Refusal(s.Lang, &brief), messageRoom), shown), place)
+}
+
+// mark cuts a line down to the part round a span, at most width cells, and underlines the span.
+func mark(line string, span ast.Span, width int) (marked string, whole bool) {
+	const mostCharacters = 100 // however many of them take no room
+	characters := []rune(Flatten(line))
+	start, end := min(max(span.Start.Column-1, 0), len(characters)), len(characters)
+	if span.End.Line <= span.Start.Line {
+		end = min(span.End.Column-1, end)
+	}
+	// The window grows from the place in both directions, leaving room for two ellipses.
+	from, to, room := start, start, width-2
+	grow := func(r rune) bool {
+		fits := cells.RuneWidth(r) <= room && to-from < mostCharacters
+		if fits {
+			room -= cells.RuneWidth(r)
+		}
+		return fits
+	}
+	for grew := true; grew; {
+		grew = false
+		if to < len(characters) && grow(characters[to]) {
+			to, grew = to+1, true
+		}
+		if from > 0 && grow(characters[from-1]) {
+			from, grew = from-1, true
+		}
+	}
+	text, indent := string(characters[from:to]), beneath(characters[from:start], " ", "\u3000")
+	if from > 0 {
+		text, indent = ellipsis+text, " "+indent
+	}
+	if to < len(characters) {
+		text += ellipsis
+	}
+	carets := beneath(characters[start:max(start, min(end, to))], "^", "＾")
+	return text + "\n" + indent + cmp.Or(carets, "^"), from == 0 && to == len(characters)
+}
+
+// beneath gives a character of the same width for each. A wide one gets a wide one, since in
+// Discord's fonts it is not exactly two narrow ones.
+func beneath(characters []rune, narrow, wide string) string {
+	var out strings.Builder
+	for clusters := graphemes.FromString(string(characters)); clusters.Next(); {
+		out.WriteString([...]string{"", narrow, wide}[min(2, cells.StringWidth(clusters.Value()))])
+	}
+	return out.String()
+}

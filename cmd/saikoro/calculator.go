@@ -1,0 +1,73 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"runtime/debug"
+
+	"github.com/mattn/go-isatty"
+
+	"saikoro/bot"
+	"saikoro/calc"
+	"saikoro/cmd/saikoro/internal/config"
+	"saikoro/cmd/saikoro/internal/jsonout"
+	"saikoro/dicelang"
+)
+
+// calculator is what roll, odds, sim, split and fair share.
+type calculator struct {
+	JSON bool `name:"json" help:"Print JSON."`
+
+	limits   calc.Limits
+	printer  bot.Printer
+	progress progress
+	input    string // to mark a refusal's place in
+}
+
+var errInterrupted = errors.New("interrupted")
+
+// prepare reads the settings.
+func (c *calculator) prepare(g *globals) error {
+	settings, err := config.Load(g.Config)
+	if err != nil {
+		return err
+	}
+	c.limits, c.printer.Lang = settings.Bot.Limits, g.language()
+	if c.JSON {
+		c.printer.Lang = g.Lang // a script's output must not vary with the locale
+	}
+	// The budget counts what a calculation holds. This bounds its garbage too, which leaves
+	// the collector free to run seldom.
+	if os.Getenv("GOMEMLIMIT") == "" && os.Getenv("GOGC") == "" {
+		debug.SetMemoryLimit(cmp.Or(c.limits.Memory, calc.DefaultLimits().Memory)/2*3 + 64<<20)
+		debug.SetGCPercent(400)
+	}
+	return nil
+}
+
+// work calculates, showing progress in a terminal and stopping on Ctrl-C. It shows a refusal.
+func (c *calculator) work(calculate func(context.Context) error) error {
+	err := c.watched(calculate)
+	refusal, refused := errors.AsType[*dicelang.Error](err)
+	switch {
+	case errors.Is(err, context.Canceled):
+		return errInterrupted
+	case !refused:
+		return err
+	case c.JSON:
+		return shown(jsonout.Refusal(os.Stdout, string(refusal.Kind), c.printer.Reason(refusal), refusal.Span.Start))
+	}
+	_, err = os.Stderr.WriteString(c.printer.Refusal(c.input, refusal))
+	return shown(err)
+}
+
+func (c *calculator) watched(calculate func(context.Context) error) error {
+	ctx, release := untilSignal(os.Interrupt)
+	defer release()
+	if isatty.IsTerminal(os.Stderr.Fd()) {
+		defer c.progress.show(os.Stderr, progressInterval)()
+	}
+	return calculate(ctx)
+}

@@ -1,0 +1,167 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"time"
+
+	"saikoro/bot"
+	"saikoro/calc"
+	"saikoro/cmd/saikoro/internal/jsonout"
+	"saikoro/cmd/saikoro/internal/textfile"
+	"saikoro/dicelang"
+)
+
+// question is what roll, odds and sim share: a program of the dice language.
+type question struct {
+	Expr       operands `arg:"" optional:"" help:"The dice, such as '2d6+3>=10'."`
+	File       string   `placeholder:"FILE" help:"Read the dice from a file, or from standard input for -."`
+	System     string   `placeholder:"ID" help:"The game system, such as Cthulhu or SwordWorld2.5."`
+	calculator `embed:""`
+
+	program *calc.Program
+	started time.Time // when parsing began
+}
+
+// ask reads and compiles the program, and then calculates.
+func (q *question) ask(g *globals, calculate func(context.Context) error) (err error) {
+	if err = q.prepare(g); err != nil {
+		return err
+	}
+	if q.input, err = q.read(); err != nil {
+		return err
+	}
+	return q.work(func(ctx context.Context) (err error) {
+		q.started = time.Now()
+		if q.program, err = calc.Compile(q.input, calc.Options{System: q.System, Limits: q.limits}); err != nil {
+			return err
+		}
+		return calculate(ctx)
+	})
+}
+
+func (q *question) read() (text string, err error) {
+	switch {
+	case (q.File == "") == (len(q.Expr) == 0):
+		return "", badInput{errors.New("give the dice either as an argument, such as 2d6, or with --file")}
+	case q.File == "":
+		return q.Expr.text(), nil
+	case q.File == "-":
+		text, err = textfile.Read(os.Stdin)
+	default:
+		text, err = textfile.ReadFile(q.File)
+	}
+	if errors.Is(err, textfile.ErrUnreadable) {
+		return "", badInput{err}
+	}
+	return text, err
+}
+
+type rollCommand struct {
+	question `embed:""`
+	Seed     *decimal `xor:"source" placeholder:"N" help:"Roll the same dice each time."`
+	Dice     *string  `xor:"source" placeholder:"3,5,6" help:"Use these faces in order, instead of drawing."`
+}
+
+func (c *rollCommand) Run(g *globals) (err error) {
+	options := calc.RollOptions{Seed: (*uint64)(c.Seed)}
+	if c.Dice != nil {
+		if options.Dice, err = wholeNumbers[int](*c.Dice); err != nil {
+			return fmt.Errorf("--dice: %w", err)
+		}
+	}
+	var results []calc.Result
+	err = c.ask(g, func(ctx context.Context) (err error) {
+		results, err = calc.Roll(ctx, c.program, options)
+		return err
+	})
+	switch {
+	case err != nil:
+		return err
+	case c.JSON:
+		return jsonout.Rolls(os.Stdout, c.program, results)
+	}
+	return printText(c.printer.Roll(c.program, results))
+}
+
+// estimate is what odds and sim share: an answer, and its chart.
+type estimate struct {
+	question `embed:""`
+	Seed     *decimal `placeholder:"N" help:"Take the same samples each time."`
+	Chart    string   `placeholder:"FILE.png" help:"Also draw the chart into this file."`
+
+	answer *calc.Answer
+	took   time.Duration
+}
+
+func (e *estimate) sampling() calc.SampleOptions {
+	return calc.SampleOptions{Seed: (*uint64)(e.Seed), Progress: e.progress.sampled}
+}
+
+// deliver prints the answer before the chart is saved, so that a wrong path loses no long calculation.
+func (e *estimate) deliver(text func() string) (err error) {
+	if e.JSON {
+		err = jsonout.Answer(os.Stdout, e.program, e.answer, e.took)
+	} else {
+		err = printText(text())
+	}
+	if err != nil || e.Chart == "" {
+		return err
+	}
+	picture := bot.Chart(e.answer)
+	if picture == nil {
+		return errors.New("--chart: this answer has nothing to draw")
+	}
+	return os.WriteFile(e.Chart, picture, 0o666) //nolint:gosec // a picture is no secret, and the umask applies
+}
+
+type oddsCommand struct {
+	estimate `embed:""`
+}
+
+func (c *oddsCommand) Run(g *globals) error {
+	err := c.ask(g, func(ctx context.Context) (err error) {
+		c.answer, err = calc.Odds(ctx, c.program, calc.OddsOptions{Sampling: c.sampling()})
+		c.took = time.Since(c.started)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return c.deliver(func() string { return c.printer.Odds(c.program, c.answer) })
+}
+
+type simCommand struct {
+	estimate `embed:""`
+	Samples  *decimal `placeholder:"N" help:"Take this many samples, however long they take."`
+}
+
+func (c *simCommand) Run(g *globals) error {
+	options := c.sampling()
+	if c.Samples != nil {
+		if *c.Samples == 0 {
+			return badInput{errors.New("--samples must be at least 1")}
+		}
+		options.Samples, options.Finish = int(min(*c.Samples, math.MaxInt)), true
+	}
+	var exact *calc.Answer
+	err := c.ask(g, func(ctx context.Context) (err error) {
+		c.answer, err = calc.Sample(ctx, c.program, options)
+		c.took = time.Since(c.started)
+		if err != nil || c.JSON {
+			return err
+		}
+		exact, err = calc.Odds(ctx, c.program, calc.OddsOptions{NoSampling: true})
+		if _, refused := errors.AsType[*dicelang.Error](err); refused || errors.Is(err, calc.ErrNeedsSampling) {
+			exact, err = nil, nil // the sample stands alone
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return c.deliver(func() string { return c.printer.Sim(c.program, c.answer, exact) })
+}

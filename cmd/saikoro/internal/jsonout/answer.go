@@ -1,0 +1,123 @@
+package jsonout
+
+import (
+	"io"
+	"math/big"
+	"strconv"
+	"time"
+
+	"saikoro/calc"
+)
+
+// outcomeDigits is the longest denominator printed in a list of outcomes, where reducing
+// every fraction would take far longer than finding them did.
+const outcomeDigits = 60
+
+// Answer prints odds or a sample, with the time that they took.
+func Answer(out io.Writer, program *calc.Program, answer *calc.Answer, took time.Duration) error {
+	w := newWriter(out)
+	w.line(func() {
+		w.program(program)
+		w.answer(answer)
+		w.key("seconds").float(took.Seconds())
+	})
+	return w.finish()
+}
+
+// Split prints the odds of hits split among targets, with the time that they took.
+func Split(out io.Writer, answer *calc.SplitAnswer, took time.Duration) error {
+	w := newWriter(out)
+	w.line(func() {
+		list(w.key("kills"), answer.Kills, w.figure)
+		w.answer(&answer.Answer)
+		w.key("seconds").float(took.Seconds())
+	})
+	return w.finish()
+}
+
+func (w *writer) answer(answer *calc.Answer) {
+	w.key("method").text(answer.Method.String())
+	w.optional("success", answer.Success)
+	if answer.Normal != nil {
+		w.key("normal").float(*answer.Normal)
+	}
+	w.optional("mean", answer.Mean)
+	w.optional("variance", answer.Variance)
+	if len(answer.Verdicts) > 0 {
+		w.key("verdicts").object(func() {
+			for i := range answer.Verdicts {
+				w.userKey(answer.Verdicts[i].Label).figure(&answer.Verdicts[i].Chance)
+			}
+		})
+	}
+	w.outcomes("outcomes", answer.Outcomes)
+	w.outcomes("possible", answer.Possible)
+	if len(answer.Sides) > 0 {
+		list(w.key("sides"), answer.Sides, w.side)
+	}
+	if len(answer.Cells) > 0 {
+		list(w.key("cells"), answer.Cells, func(cell *calc.Cell) { w.cell(answer.Axes, cell) })
+	}
+	if answer.Samples > 0 {
+		w.key("samples").whole(answer.Samples)
+		w.key("seed").raw(strconv.FormatUint(answer.Seed, 10))
+	}
+	if answer.CutShort {
+		w.key("cut_short").truth(true)
+	}
+}
+
+func (w *writer) side(side *calc.Side) {
+	w.object(func() {
+		w.key("read_as").text(side.Text)
+		w.answer(&side.Answer)
+	})
+}
+
+func (w *writer) cell(axes []calc.Axis, cell *calc.Cell) {
+	w.object(func() {
+		w.key("vars").object(func() {
+			for i, setting := range cell.Settings {
+				if w.userKey(axes[i].Name); setting.Number != nil {
+					w.number(setting.Number)
+				} else {
+					w.text(setting.Text)
+				}
+			}
+		})
+		w.answer(&cell.Answer)
+	})
+}
+
+func (w *writer) outcomes(name string, outcomes []calc.Outcome) {
+	if len(outcomes) == 0 {
+		return
+	}
+	list(w.key(name), outcomes, func(outcome *calc.Outcome) {
+		w.object(func() {
+			w.key("value").number(&outcome.Value)
+			w.key("p").figureWith(&outcome.Chance, outcome.Chance.Short(outcomeDigits))
+		})
+	})
+}
+
+func (w *writer) optional(name string, figure *calc.Figure) {
+	if figure != nil {
+		w.key(name).figure(figure)
+	}
+}
+
+func (w *writer) figure(figure *calc.Figure) { w.figureWith(figure, figure.Exact()) }
+
+func (w *writer) figureWith(figure *calc.Figure, fraction *big.Rat) {
+	w.object(func() {
+		w.key("value").float(figure.Value)
+		if fraction != nil {
+			w.key("exact").raw(`"` + fraction.RatString() + `"`)
+		}
+		if figure.Method != calc.Exact {
+			w.key("low").float(figure.Low)
+			w.key("high").float(figure.High)
+		}
+	})
+}

@@ -48,19 +48,21 @@ func Gather(limit int, series ...[]Point) []Histogram {
 		}
 	}
 	slices.Sort(values)
-	bins, width := layOut(slices.Compact(values), series, limit)
+	values = slices.Compact(values)
+	step := spacing(values)
+	bins, width := layOut(values, step, series, limit)
 	histograms := make([]Histogram, len(series))
 	for i, points := range series {
 		histograms[i] = Histogram{Bins: slices.Clone(bins), Width: width}
-		histograms[i].fill(points)
+		histograms[i].fill(points, cmp.Or(step/2, width*1e-6))
 	}
 	return histograms
 }
 
-func (h *Histogram) fill(points []Point) {
+// fill allows some slack, for the decimals that floats cannot hold.
+func (h *Histogram) fill(points []Point, slack float64) {
 	at := 0
 	for _, point := range points {
-		slack := min(1e-9*max(1, math.Abs(point.X)), 1e-6, 1e-6*h.Width) // for decimals that floats cannot hold
 		for at+1 < len(h.Bins) && point.X+slack >= h.Bins[at+1].First {
 			at++
 		}
@@ -80,11 +82,11 @@ func (h *Histogram) fill(points []Point) {
 
 // layOut makes empty bins that each hold equally many possible values, so that no bar
 // stands out merely for holding one more.
-func layOut(values []float64, series [][]Point, limit int) (bins []Bin, width float64) {
+func layOut(values []float64, step float64, series [][]Point, limit int) (bins []Bin, width float64) {
 	if len(values) == 0 {
 		return nil, 0
 	}
-	low, high, step := values[0], values[len(values)-1], spacing(values)
+	low, high := values[0], values[len(values)-1]
 	count := math.Inf(1)
 	if step > 0 {
 		count = math.Round((high-low)/step) + 1
@@ -102,7 +104,7 @@ func layOut(values []float64, series [][]Point, limit int) (bins []Bin, width fl
 	switch {
 	case step == 0:
 		width = cmp.Or(width, 1)
-		first = math.Floor(low/width) * width
+		first = min(low, math.Floor(low/width)*width)
 	case math.Round((high-low)/step) < float64(limit):
 		width = step
 	default:
@@ -112,7 +114,7 @@ func layOut(values []float64, series [][]Point, limit int) (bins []Bin, width fl
 			first -= step * math.Floor((low-math.Floor(low/width)*width)/step+1e-9)
 		}
 	}
-	for i := range int((high-first)/width+1e-9) + 1 {
+	for i := range int((high-first+step/2)/width+1e-9) + 1 {
 		start := first + float64(i)*width
 		bins = append(bins, Bin{First: start, Last: start + (width - step)})
 	}
@@ -132,8 +134,8 @@ func spacing(values []float64) float64 {
 func commonDivisor(values []float64, scale float64) (divisor int64, ok bool) {
 	for _, value := range values {
 		gap := (value - values[0]) * scale
-		whole := math.Round(gap)
-		if math.Abs(gap-whole) > 1e-6 || gap > 1<<53 || whole == 0 && gap > 0 {
+		whole, noise := math.Round(gap), 1e-15*scale*max(math.Abs(value), math.Abs(values[0]))
+		if math.Abs(gap-whole) > noise || gap > 1<<53 || whole == 0 && gap > 0 {
 			return 0, false
 		}
 		for rest := int64(whole); rest != 0; {

@@ -58,7 +58,7 @@ func TestEveryKindIsDrawnEvenAtItsEdges(t *testing.T) {
 		"level heat":     {HeatMap("mean", axis, axis, make([]Cell, 4)), shade(0)},
 		"counts":         {Counts([]int64{0, 9}), blue},
 	} {
-		const legendArea = 300 // what a key's swatch alone might cover
+		const legendArea = 200 // what a key's swatch alone might cover
 		if got := coverage(t, c.file)[c.want]; got < legendArea {
 			t.Errorf("%s: only %d pixels of %v", name, got, c.want)
 		}

@@ -37,12 +37,14 @@ func Split(out io.Writer, answer *calc.SplitAnswer, took time.Duration) error {
 
 func (w *writer) answer(answer *calc.Answer) {
 	w.key("method").text(answer.Method.String())
-	w.optional("success", answer.Success)
+	if answer.Success != nil {
+		w.key("success").figure(answer.Success)
+	}
 	if answer.Normal != nil {
 		w.key("normal").float(*answer.Normal)
 	}
-	w.optional("mean", answer.Mean)
-	w.optional("variance", answer.Variance)
+	w.moment("mean", answer.Mean)
+	w.moment("variance", answer.Variance)
 	if len(answer.Verdicts) > 0 {
 		w.key("verdicts").object(func() {
 			for i := range answer.Verdicts {
@@ -101,8 +103,13 @@ func (w *writer) outcomes(name string, outcomes []calc.Outcome) {
 	})
 }
 
-func (w *writer) optional(name string, figure *calc.Figure) {
-	if figure != nil {
+// moment writes a mean or a variance. A bounded one has no known low and high.
+func (w *writer) moment(name string, figure *calc.Figure) {
+	switch {
+	case figure == nil:
+	case figure.Method == calc.Bounded && figure.Low == figure.High:
+		w.key(name).object(func() { w.key("value").float(figure.Value) })
+	default:
 		w.key(name).figure(figure)
 	}
 }

@@ -1,0 +1,60 @@
+package reply
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"saikoro/calc"
+)
+
+func TestChanceInWriting(t *testing.T) {
+	for want, c := range map[string]chance{
+		"0%":            {flat: true},
+		"100%":          {value: 1, flat: true},
+		"58.33%":        {value: 7.0 / 12},
+		"99.15%":        {value: 0.99154},
+		"0.292%":        {value: 0.0029232},
+		"99.974%":       {value: 0.999736},
+		"1.65e-6%":      {value: math.Pow(6, -10)},
+		"99.9999983%":   {value: 1 - math.Pow(6, -10)},
+		"<1e-298%":      {value: 0},
+		">99.99999999%": {value: 1},
+		"<1.00e-10%":    {high: 1e-12, method: calc.Bounded},
+		"≈50.00%":       {value: 0.5, low: 0.49, high: 0.51, method: calc.Sampled},
+		"<0.383%":       {high: 0.00383, method: calc.Sampled},
+		">99.62%":       {value: 1, low: 0.99617, high: 1, method: calc.Sampled},
+	} {
+		if got := c.String(); got != want {
+			t.Errorf("%#v: got %s, want %s", c, got, want)
+		}
+	}
+}
+
+func TestAPercentageIsCloseAndNeverFlat(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := math.Pow(10, -rapid.Float64Range(0, 17).Draw(t, "magnitude"))
+		if rapid.Bool().Draw(t, "near 1") {
+			p = 1 - p
+		}
+		text := percent(p)
+		shown, err := strconv.ParseFloat(strings.Trim(text, "<>%"), 64)
+		if err != nil || shown <= 0 || shown >= 100 || math.Abs(shown-100*p) > 0.00501 {
+			t.Fatalf("%v is written %s", p, text)
+		}
+	})
+}
+
+func TestDecimal(t *testing.T) {
+	for x, want := range map[float64]string{
+		0: "0", 25.2: "25.2", 100: "100", 12.244598: "12.24", -0.027777: "-0.0278", 3500: "3500",
+		-1234567.891: "-1,234,567.89", 1e15: "1,000,000,000,000,000", 2.5e-9: "2.50e-9",
+	} {
+		if got := decimal(x); got != want {
+			t.Errorf("decimal(%v) = %s, want %s", x, got, want)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+)
+
+// Every error of a Store is one of these (by errors.Is), a *QuotaError, or the context's.
+// After an error, nothing of that call was saved.
+var (
+	ErrLocked      = errors.New("the store is locked by another writer")
+	ErrFull        = errors.New("the store or its disk is full")
+	ErrUnwritable  = errors.New("the store cannot be written")
+	ErrUnavailable = errors.New("the store is unavailable")
+	ErrNewer       = errors.New("the store was written by a newer release of saikoro")
+	ErrNotFound    = errors.New("not in the store") // or expired, or another player's
+)
+
+// Quota names one of the Quotas that refuse a save.
+type Quota string
+
+// The quotas that refuse a save.
+const (
+	QuotaPlayerMacros Quota = "player-macros"
+	QuotaServerMacros Quota = "server-macros"
+	QuotaMacroBytes   Quota = "macro-bytes"
+	QuotaPaletteLines Quota = "palette-lines"
+)
+
+// QuotaError refuses a save that would pass a quota.
+type QuotaError struct {
+	Quota Quota
+	Limit int
+}
+
+func (e *QuotaError) Error() string {
+	return fmt.Sprintf("over the quota of %d %s", e.Limit, e.Quota)
+}
+
+// classify gives a driver's error one of the store's kinds.
+func classify(err error) error {
+	_, overQuota := errors.AsType[*QuotaError](err)
+	if err == nil || overQuota {
+		return err
+	}
+	for _, known := range []error{ErrNewer, ErrNotFound, context.Canceled, context.DeadlineExceeded} {
+		if errors.Is(err, known) {
+			return err
+		}
+	}
+	kind := ErrUnavailable
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		const primaryCode = 0xff
+		switch cause.Code() & primaryCode {
+		case codes.SQLITE_BUSY, codes.SQLITE_LOCKED:
+			kind = ErrLocked
+		case codes.SQLITE_FULL:
+			kind = ErrFull
+		case codes.SQLITE_READONLY, codes.SQLITE_PERM:
+			kind = ErrUnwritable
+		}
+	}
+	return fmt.Errorf("%w: %w", kind, err)
+}

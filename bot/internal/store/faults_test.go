@@ -1,0 +1,129 @@
+package store
+
+import (
+	"bytes"
+	"database/sql"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+)
+
+// outsider opens the file as another program would.
+func outsider(t *testing.T, path string) *sql.DB {
+	t.Helper()
+	db, err := connect(path, 1, "exclusive", time.Minute)
+	check(t, err)
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+func TestLocked(t *testing.T) {
+	t.Parallel()
+	path, ctx := tempPath(t), t.Context()
+	s := open(t, path, Options{})
+	check(t, s.SaveMacro(ctx, Player("1"), macro("a", "1")))
+	lock, err := outsider(t, path).Begin()
+	check(t, err)
+
+	wantError(t, s.SaveMacro(ctx, Player("1"), macro("b", "2")), ErrLocked)
+	key := s.Keep(Secret, "1", "7")
+	gives(t, "7")(s.Kept(ctx, Secret, "1", key))
+	gives(t, []Macro{macro("a", "1")})(s.Macros(ctx, Player("1")))
+	gives(t, []Macro{macro("a", "1")})(open(t, path, Options{}).Macros(ctx, Player("1")))
+
+	check(t, lock.Rollback())
+	check(t, s.SaveMacro(ctx, Player("1"), macro("b", "2")))
+	check(t, s.Close())
+	gives(t, "7")(open(t, path, Options{}).Kept(ctx, Secret, "1", key))
+}
+
+func TestFull(t *testing.T) {
+	s, ctx := open(t, tempPath(t), Options{Quotas: Quotas{FileBytes: 100 << 10}}), t.Context()
+	large := strings.Repeat("1", 30<<10)
+	check(t, s.SaveMacro(ctx, Player("1"), macro("a", large)))
+	wantError(t, s.SaveMacro(ctx, Player("2"), macro("a", large+large)), ErrFull)
+	gives(t, []Macro(nil))(s.Macros(ctx, Player("2")))
+	check(t, s.DeleteMacro(ctx, Player("1"), "a"))
+	check(t, s.SaveMacro(ctx, Player("2"), macro("a", large)))
+}
+
+func TestUnwritable(t *testing.T) {
+	path, ctx := tempPath(t), t.Context()
+	s := open(t, path, Options{})
+	check(t, s.SaveMacro(ctx, Player("1"), macro("a", "1")))
+	check(t, s.Close())
+	// Permissions do not bind root, so mark the file read-only in its header.
+	data, err := os.ReadFile(path)
+	check(t, err)
+	const writeVersion = 18
+	data[writeVersion] = 3
+	check(t, os.WriteFile(path, data, 0o600))
+
+	s = open(t, path, Options{})
+	wantError(t, s.SetSystem(ctx, "1", "Cthulhu"), ErrUnwritable)
+	gives(t, []Macro{macro("a", "1")})(s.Macros(ctx, Player("1")))
+}
+
+func TestAFileThatCannotBeOpenedIsTriedAgain(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "missing")
+	path, ctx := filepath.Join(folder, "saikoro.db"), t.Context()
+	s := open(t, path, Options{})
+	_, err := s.Macros(ctx, Player("1"))
+	wantError(t, err, ErrUnavailable)
+	wantError(t, s.SetPlain(ctx, "1", true), ErrUnavailable)
+	key := s.Keep(PublicButton, "1", "2d6")
+	gives(t, "2d6")(s.Kept(ctx, PublicButton, "1", key))
+
+	check(t, os.Mkdir(folder, 0o700))
+	for deadline := time.Now().Add(time.Minute); s.backlog.size() > 0; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the note was never written")
+		}
+	}
+	gives(t, "2d6")(s.Kept(ctx, PublicButton, "1", key))
+	info, err := os.Stat(path)
+	check(t, err)
+	if runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+		t.Errorf("the file's mode is %v", info.Mode())
+	}
+}
+
+func TestAFileThatIsNoDatabaseIsLeftAlone(t *testing.T) {
+	path, notes := tempPath(t), bytes.Repeat([]byte("campaign notes\n"), 100)
+	check(t, os.WriteFile(path, notes, 0o600))
+	wantError(t, open(t, path, Options{}).SetPlain(t.Context(), "1", true), ErrUnavailable)
+	gives(t, notes)(os.ReadFile(path))
+}
+
+func TestANewerFormatIsRefused(t *testing.T) {
+	path := tempPath(t)
+	check(t, open(t, path, Options{}).Close())
+	_, err := outsider(t, path).Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)`)
+	check(t, err)
+	_, err = Open(path, Options{})
+	wantError(t, err, ErrNewer)
+}
+
+func TestAClosedStoreStaysClosed(t *testing.T) {
+	s := open(t, tempPath(t), Options{})
+	check(t, s.Close())
+	wantError(t, s.SetPlain(t.Context(), "1", true), ErrUnavailable)
+}
+
+func TestTheBacklogIsBounded(t *testing.T) {
+	var b backlog
+	for i := range backlogNotes + 5 {
+		b.add(Note{key: fmt.Sprint(i), Text: "x"})
+	}
+	if b.size() != backlogNotes || b.oldest(1)[0].key != "5" {
+		t.Errorf("%d notes, from %s", b.size(), b.oldest(1)[0].key)
+	}
+	b.add(Note{Text: strings.Repeat("x", backlogBytes-2)})
+	if b.size() != 3 {
+		t.Errorf("%d notes beside a large one", b.size())
+	}
+}

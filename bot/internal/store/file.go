@@ -1,0 +1,135 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/pressly/goose/v3"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// A save waits for its turn in this process and then for other processes' locks.
+// Together these stay well under the 3 s in which Discord wants an answer.
+const (
+	turnWait = 700 * time.Millisecond
+	lockWait = 400 * time.Millisecond
+	// With a write-ahead log a reader meets a lock only while another process recovers the log.
+	readLockWait = 20 * time.Millisecond
+)
+
+const (
+	pageBytes = 4096
+	readers   = 4
+)
+
+// file is the open database: one connection that writes, and a few that only read.
+type file struct{ writer, readers *sql.DB }
+
+func openFile(ctx context.Context, path string, maxBytes int64) (*file, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := createPrivately(path); err != nil {
+		return nil, err
+	}
+	writer, err := connect(path, 1, "immediate", lockWait, "journal_mode(WAL)", "synchronous(FULL)",
+		"secure_delete(ON)", "journal_size_limit(8388608)", fmt.Sprintf("max_page_count(%d)", max(1, maxBytes/pageBytes)))
+	if err != nil {
+		return nil, err
+	}
+	if err := migrate(ctx, writer, path); err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	pool, err := connect(path, readers, "deferred", readLockWait, "query_only(ON)")
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	return &file{writer: writer, readers: pool}, nil
+}
+
+// createPrivately makes a missing file readable by its owner alone, for it will hold secret rolls.
+// SQLite gives its side files the same mode.
+func createPrivately(path string) error {
+	created, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return created.Close()
+}
+
+func connect(path string, connections int, txLock string, wait time.Duration, pragmas ...string) (*sql.DB, error) {
+	pragmas = append(pragmas, fmt.Sprintf("busy_timeout(%d)", wait.Milliseconds()), "cache_size(-1024)")
+	address := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), // a Windows path begins with its drive
+		RawQuery: url.Values{"_pragma": pragmas, "_txlock": {txLock}}.Encode(),
+	}
+	db, err := sql.Open("sqlite", address.String())
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return db, nil
+}
+
+func migrate(ctx context.Context, db *sql.DB, path string) error {
+	sources, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db, sources, goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	// goose retries for seconds when it cannot make its own table, so find out first whether it could.
+	var tables int
+	if err := db.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema`).Scan(&tables); err != nil {
+		return err
+	}
+	if tables == 0 {
+		if _, err := db.ExecContext(ctx, `PRAGMA user_version = 0`); err != nil {
+			return err
+		}
+	}
+	found, known, err := provider.GetVersions(ctx)
+	switch {
+	case err != nil:
+		return err
+	case found > known:
+		return fmt.Errorf("%w: %s has format %d, and this release reads up to %d; upgrade saikoro or restore a backup",
+			ErrNewer, path, found, known)
+	case found < known:
+		_, err = provider.Up(ctx)
+	}
+	return err
+}
+
+func (f *file) transact(ctx context.Context, change func(*sql.Tx) error) error {
+	tx, err := f.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // Does nothing after a commit.
+	if err := change(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// close closes the writer last, so that it folds the log into the file.
+func (f *file) close() error { return errors.Join(f.readers.Close(), f.writer.Close()) }

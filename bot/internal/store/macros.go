@@ -1,0 +1,110 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+)
+
+// Owner is whose macros are meant: a player's or a server's.
+type Owner struct{ scope, id string }
+
+// Player is the owner of personal macros.
+func Player(id string) Owner { return Owner{"player", id} }
+
+// Server is the owner of server-wide macros.
+func Server(id string) Owner { return Owner{"server", id} }
+
+// Macro is a saved number, roll or function.
+type Macro struct {
+	Name     string `json:"name"`     // folded: what it is found by
+	Spelling string `json:"spelling"` // the name as typed
+	Source   string `json:"source"`
+	Function bool   `json:"function"`
+}
+
+// Macros lists an owner's macros by name.
+func (s *Store) Macros(ctx context.Context, owner Owner) ([]Macro, error) {
+	return read(ctx, s, func(m *Macro) []any { return []any{&m.Name, &m.Spelling, &m.Source, &m.Function} },
+		`SELECT name, spelling, source, is_function FROM macros WHERE scope = ? AND owner = ? ORDER BY name`,
+		owner.scope, owner.id)
+}
+
+// SaveMacro saves a macro, replacing one of the same Name.
+func (s *Store) SaveMacro(ctx context.Context, owner Owner, macro Macro) error {
+	return s.write(ctx, func(tx *sql.Tx) error { return s.putMacros(ctx, tx, owner, []Macro{macro}) })
+}
+
+// DeleteMacro deletes a macro, or returns ErrNotFound.
+func (s *Store) DeleteMacro(ctx context.Context, owner Owner, name string) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		result, err := tx.ExecContext(ctx, `DELETE FROM macros WHERE scope = ? AND owner = ? AND name = ?`,
+			owner.scope, owner.id, name)
+		if err != nil {
+			return err
+		}
+		if deleted, err := result.RowsAffected(); err != nil || deleted > 0 {
+			return err
+		}
+		return ErrNotFound
+	})
+}
+
+// putMacros refuses only growth past a quota, so an owner whose quota was lowered can still edit.
+func (s *Store) putMacros(ctx context.Context, tx *sql.Tx, owner Owner, macros []Macro) error {
+	countBefore, bytesBefore, err := macroUsage(ctx, tx, owner)
+	if err != nil {
+		return err
+	}
+	for _, m := range macros {
+		if _, err := tx.ExecContext(ctx,
+			`INSERT OR REPLACE INTO macros (scope, owner, name, spelling, source, is_function) VALUES (?, ?, ?, ?, ?, ?)`,
+			owner.scope, owner.id, m.Name, m.Spelling, m.Source, m.Function); err != nil {
+			return err
+		}
+	}
+	quota := &QuotaError{QuotaPlayerMacros, s.quotas.PlayerMacros}
+	if owner == Server(owner.id) {
+		quota = &QuotaError{QuotaServerMacros, s.quotas.ServerMacros}
+	}
+	count, bytes, err := macroUsage(ctx, tx, owner)
+	switch {
+	case err != nil:
+		return err
+	case count > max(quota.Limit, countBefore):
+		return quota
+	case bytes > max(s.quotas.MacroBytes, bytesBefore):
+		return &QuotaError{QuotaMacroBytes, s.quotas.MacroBytes}
+	}
+	return nil
+}
+
+func macroUsage(ctx context.Context, tx *sql.Tx, owner Owner) (count, bytes int, err error) {
+	err = tx.QueryRowContext(ctx,
+		`SELECT count(*), coalesce(sum(octet_length(name) + octet_length(source)), 0) FROM macros WHERE scope = ? AND owner = ?`,
+		owner.scope, owner.id).Scan(&count, &bytes)
+	return count, bytes, err
+}
+
+// Palette lists a player's palette lines, in the order pasted.
+func (s *Store) Palette(ctx context.Context, player string) ([]string, error) {
+	return read(ctx, s, oneText, `SELECT text FROM palette_lines WHERE player = ? ORDER BY position`, player)
+}
+
+// SavePalette replaces a player's palette lines and saves the macros beside their others: all or nothing.
+func (s *Store) SavePalette(ctx context.Context, player string, macros []Macro, lines []string) error {
+	if len(lines) > s.quotas.PaletteLines {
+		return &QuotaError{QuotaPaletteLines, s.quotas.PaletteLines}
+	}
+	return s.write(ctx, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM palette_lines WHERE player = ?`, player); err != nil {
+			return err
+		}
+		for position, line := range lines {
+			if _, err := tx.ExecContext(ctx, `INSERT INTO palette_lines (player, position, text) VALUES (?, ?, ?)`,
+				player, position, line); err != nil {
+				return err
+			}
+		}
+		return s.putMacros(ctx, tx, Player(player), macros)
+	})
+}

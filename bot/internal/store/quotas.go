@@ -1,0 +1,65 @@
+package store
+
+import (
+	"cmp"
+	"time"
+)
+
+// Quotas bounds what is stored. A field left at zero takes its default.
+type Quotas struct {
+	// A save past one of these is refused.
+	PlayerMacros int
+	ServerMacros int
+	MacroBytes   int // names and sources together, for one player or one server
+	PaletteLines int
+	FileBytes    int64
+
+	// Past one of these, a player's oldest makes room.
+	Recents int
+	Buttons int // public ones, and as many private ones
+	Secrets int
+
+	RecentLife time.Duration
+	ButtonLife time.Duration
+	SecretLife time.Duration
+}
+
+// A suggestion is needed only between being shown and being sent.
+const (
+	suggestionsKept = 100
+	suggestionLife  = 24 * time.Hour
+)
+
+// DefaultQuotas returns the quotas that hold unless others are set.
+func DefaultQuotas() Quotas { return Quotas{}.filled() }
+
+func (q Quotas) filled() Quotas {
+	const day = 24 * time.Hour
+	return Quotas{
+		PlayerMacros: cmp.Or(q.PlayerMacros, 200),
+		ServerMacros: cmp.Or(q.ServerMacros, 200),
+		MacroBytes:   cmp.Or(q.MacroBytes, 256<<10),
+		PaletteLines: cmp.Or(q.PaletteLines, 300),
+		FileBytes:    cmp.Or(q.FileBytes, 1<<30),
+		Recents:      cmp.Or(q.Recents, 25),
+		Buttons:      cmp.Or(q.Buttons, 500),
+		Secrets:      cmp.Or(q.Secrets, 200),
+		RecentLife:   cmp.Or(q.RecentLife, 30*day),
+		ButtonLife:   cmp.Or(q.ButtonLife, 90*day),
+		SecretLife:   cmp.Or(q.SecretLife, 30*day),
+	}
+}
+
+// retention is how many notes of a kind a player keeps, and for how long.
+func (q Quotas) retention(kind Kind) (int, time.Duration) {
+	switch kind {
+	case recent:
+		return q.Recents, q.RecentLife
+	case Secret:
+		return q.Secrets, q.SecretLife
+	case Suggestion:
+		return suggestionsKept, suggestionLife
+	default:
+		return q.Buttons, q.ButtonLife
+	}
+}

@@ -12,8 +12,8 @@ import (
 var (
 	// spelledOut is what no word of ordinary chat has: a digit, a bracket or a comparison.
 	spelledOut = lazyPattern(`[0-9(\[{<>=%]`)
-	// talk is the commands that are also how sentences begin: "choice of weapon".
-	talk = lazyPattern(`^s?((x|rep|repeat)[0-9]+\s+s?)?choice[0-9]*\s`)
+	// talk is what reads as a command and is how sentences begin: "choice of weapon", or an item of a list.
+	talk = lazyPattern(`^(s?((x|rep|repeat)[0-9]+\s+s?)?choice[0-9]*|[-+#]+)\s`)
 	// dimensions is 2D and 3D, which are dice when alone and otherwise games and printers.
 	dimensions = lazyPattern(`^s?[0-9]+d$`)
 	// sum is the command for arithmetic, which has no dice.

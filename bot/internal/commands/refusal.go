@@ -26,11 +26,13 @@ func (c call) refuse(err error) chat.Response { return respond(c.refusal(err)) }
 
 // refusal tells the player, privately, what went wrong. What they typed is kept behind an edit button.
 func (c call) refusal(err error) chat.Reply {
+	if c.Kind == chat.Message { // It cannot be answered privately, and the reason may tell of a personal macro.
+		return chat.Reply{Embeds: []chat.Embed{{Description: c.announce("cmd_message_refused"), Colour: reply.ColourRefusal}}}
+	}
 	cmd, _ := c.find(c.Name)
 	input := c.Values[cmd.text]
 	r := c.explain(input, err)
-	// A plain message can be edited where it is, and its refusal is not in the same channel.
-	if input != "" && c.Kind != chat.Message {
+	if input != "" {
 		r.Buttons = []chat.Button{c.editButton()}
 	}
 	return r

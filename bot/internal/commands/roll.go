@@ -76,25 +76,25 @@ func (in input) keepSecret(own, public chat.Reply) []chat.Reply {
 		return []chat.Reply{in.refusal(err)}
 	}
 	key := inlineMark + in.store.Keep(store.Secret, in.User, string(result))
-	own = in.dress(own, true)
-	if in.Kind != chat.Message { // whose private reply is not in the channel
-		own.Buttons = []chat.Button{
-			in.button("cmd_button_again", true, "roll", "secret"),
-			in.button("cmd_button_odds", true, "odds", "private", "secret"), // so that its own button rolls in secret
-			{ID: revealAction + key, Label: in.say("cmd_button_reveal")},
-		}
-	}
-	if in.config.Local {
-		return []chat.Reply{own}
-	}
+	own = in.dress(own, true,
+		in.button("cmd_button_again", true, "roll", "secret"),
+		in.button("cmd_button_odds", true, "odds", "private", "secret"), // so that its own button rolls in secret
+		chat.Button{ID: revealAction + key, Label: in.say("cmd_button_reveal")})
 	// A private reply vanishes when Discord is closed, so the notice has buttons too.
-	return []chat.Reply{own, {
+	notice := chat.Reply{
 		Embeds: []chat.Embed{{Description: in.announce("cmd_secret_notice", "player", in.player()), Colour: reply.ColourNeutral}},
 		Buttons: []chat.Button{
 			{ID: peekAction + key, Label: in.announce("cmd_button_peek")},
 			{ID: revealAction + key, Label: in.announce("cmd_button_reveal")},
 		},
-	}}
+	}
+	switch {
+	case in.config.Local:
+		return []chat.Reply{own}
+	case in.Kind == chat.Message: // which cannot be answered privately
+		return []chat.Reply{notice}
+	}
+	return []chat.Reply{own, notice}
 }
 
 func (c call) showSecret(ctx context.Context, key string, private bool) chat.Response {

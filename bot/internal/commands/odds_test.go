@@ -1,0 +1,160 @@
+package commands
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/queue"
+	"saikoro/calc"
+)
+
+func TestOdds(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann")
+	odds := ann.slash("odds", "dice", "5DM<=9").public("99.15%")
+	if len(odds.Replies[0].Files) != 1 {
+		t.Error("there is no chart")
+	}
+	ann.press(odds, "Roll it").public("5DM<=9")
+	ann.slash("odds", "dice", "S2of5d6=7", "private", "true").private("79.86%")
+	if table := ann.slash("odds", "dice", "(n)d6 for n in 1..3").public("10.5"); len(table.Replies[0].Buttons) > 0 {
+		t.Error("a table is offered for rolling")
+	}
+	if ann.slash("odds", "dice", "2d6 +").private().Later != nil {
+		t.Error("it was deferred before it was checked")
+	}
+	if late := ann.slash("odds", "dice", "6/(d6-1)").private(); late.LaterPrivate || late.Brief == "" {
+		t.Error("a refusal after a public deferral has no line to leave in its place")
+	}
+}
+
+func TestSim(t *testing.T) {
+	tb := newTable(t, Config{})
+	ann := tb.player("ann")
+	sim := func() outcome { return ann.slash("sim", "dice", "2d6>=7", "samples", "2000", "seed", "42") }
+	first := sim().public("2000", "42", "58.33%").text()
+	tb.restart()
+	if second := sim().text(); second != first {
+		t.Errorf("one seed gave\n%s\nand\n%s", first, second)
+	}
+	unseeded := func() string { return ann.slash("sim", "dice", "2d6>=7", "samples", "10").text() }
+	if one, other := unseeded(), unseeded(); one == other {
+		t.Error("a sample with no seed was reused")
+	}
+	for _, bad := range [][]string{{"samples", "0"}, {"samples", "100000001"}, {"samples", "many"}, {"seed", "-1"}} {
+		if ann.slash("sim", "dice", "2d6", bad[0], bad[1]).private("whole number").Later != nil {
+			t.Errorf("%v was deferred", bad)
+		}
+	}
+}
+
+func TestSplitAndFair(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann")
+	for _, lives := range []string{"1 1 2 2", "1,1,2,2", "１、１、２　２", " 1, 1, 2, 2 "} {
+		ann.slash("split", "hits", "2", "lives", lives).public("45.83%", "6.25%")
+	}
+	ann.submit(ann.press(ann.slash("split", "hits", "2", "lives", "1 1 2 two").private("two"), "Edit"), "1 1 2 2").public("45.83%")
+	ann.slash("split", "hits", "-2", "lives", "1").private("-2")
+	ann.slash("fair", "counts", "120,118,125").public("363")
+	ann.slash("fair", "counts", "1,024 980").private("1,024")
+	ann.slash("fair", "counts", "7").private()
+}
+
+// occupy takes every place of a queue, and gives them back when the test ends.
+func occupy(t *testing.T, q *queue.Queue, places int) {
+	ctx, release := context.WithCancel(context.Background())
+	var jobs sync.WaitGroup
+	for range places {
+		started := make(chan struct{})
+		jobs.Go(func() {
+			_ = q.Do(ctx, "other", func(context.Context) error { close(started); <-ctx.Done(); return nil })
+		})
+		<-started
+	}
+	t.Cleanup(func() { release(); jobs.Wait() })
+}
+
+func TestWhenTheQueueIsFull(t *testing.T) {
+	tb := newTable(t, Config{})
+	ann := tb.player("ann")
+	ann.slash("odds", "dice", "2d6>=7")
+	tb.handler.questions = queue.New(queue.Config{Workers: 1, Trial: time.Hour})
+	occupy(t, tb.handler.questions, 2)
+
+	ann.slash("odds", "dice", "3d6>=7").private("busy")
+	ann.slash("sim", "dice", "2d6>=7").private("busy")
+	ann.slash("split", "hits", "2", "lives", "1 2").private("busy")
+	tb.player("bob").slash("odds", "dice", "２ｄ６ ≧ ７").public("58.33%")
+	ann.roll("3d6>=7").public()
+	ann.roll("best(d6, d8)").public()
+	ann.submit(ann.slash("model", "name", "plan"), "1d1+7300").private("busy", "Saved")
+}
+
+func TestTheCacheTellsQuestionsApart(t *testing.T) {
+	tb := newTable(t, Config{})
+	ann, bob := tb.player("ann"), tb.player("bob")
+	ann.slash("odds", "dice", "2d6>=7 ambush", "private", "true").private("ambush")
+	bob.slash("odds", "dice", "2d6>=7").public().hides("ambush")
+	bob.slash("odds", "dice", "2d6>=7 ambush").public("ambush")
+
+	ann.set("power", "7300")
+	bob.set("power", "8800")
+	ann.slash("odds", "dice", "d3+power").public("7302")
+	bob.slash("odds", "dice", "d3+power").public("8802").hides("7302")
+}
+
+func TestAStoppedCalculationSaysSo(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann")
+	ctx, stop := context.WithCancel(t.Context())
+	ann.Progress = func(int, int) { stop() }
+	response := ann.begin(chat.Slash, "sim", "dice", "20d6", "samples", "100000000")
+	response.Replies = response.Later(ctx)
+	outcome{t, response}.private("Stopped")
+}
+
+func TestCacheKeepsWithinItsBytes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const limit = 100_000
+		c := newCache(limit)
+		sized := func(n int) finding { return finding{reply: chat.Reply{Plot: strings.Repeat("x", n)}} }
+		has := func(name string) bool { _, ok := c.get(keyOf(name)); return ok }
+		c.put(keyOf("popular"), sized(1000), time.Hour)
+		for i := range 500 {
+			c.put(keyOf(strconv.Itoa(i/2)), sized(1000+i), time.Minute)
+			held := 0
+			for _, entry := range c.entries.Values() {
+				held += entry.size()
+			}
+			if !has("popular") || held != c.bytes || held > limit {
+				t.Fatalf("after %d it holds %d bytes and counts %d", i, held, c.bytes)
+			}
+		}
+		c.put(keyOf("huge"), sized(limit/2), time.Hour)
+		if has("huge") || has("0") || !has("249") {
+			t.Error("the wrong entries were kept")
+		}
+		time.Sleep(2 * time.Minute)
+		if has("249") || !has("popular") {
+			t.Error("the wrong entries expired")
+		}
+	})
+}
+
+func TestAnOutlookThatCannotBeHadIsRemembered(t *testing.T) {
+	o := newTable(t, Config{}).handler.outlooks
+	for _, dice := range []string{"6/(d6-1)", "10000d1000000kh5000"} {
+		program, err := calc.Compile(dice, calc.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := o.get(t.Context(), program, time.Hour)
+		if _, remembered := o.cache.get(outlookKey(program)); got != nil || !remembered {
+			t.Errorf("%s: got %v, remembered %v", dice, got, remembered)
+		}
+	}
+}

@@ -1,0 +1,191 @@
+package commands
+
+import (
+	"bytes"
+	"log/slog"
+	"strings"
+	"testing"
+	"time"
+
+	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/store"
+	"saikoro/calc"
+)
+
+func TestRoll(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann")
+	ann.roll("1d1+7300 dagger").public("7301", "dagger")
+	ann.roll("1d6/(1d1-1)").private()
+	ann.roll("(n)d6 for n in 1..3").private()
+	ann.Server = ""
+	ann.roll("1d1+7300").public("7301")
+}
+
+func TestRollShowsAChanceThatIsKnown(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann")
+	ann.slash("odds", "dice", "1d2=1")
+	ann.roll("1d2=1 with a comment").public("50.00%")
+}
+
+func TestADecisionIsRolledLater(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann")
+	if o := ann.roll("best(1d1+7300, 1d6)").public("7301"); o.Later == nil {
+		t.Error("it was rolled at once")
+	}
+	if o := ann.slash("roll", "dice", "best(d6, d8)", "secret", "true"); !o.LaterPrivate {
+		t.Error("a secret roll was deferred in public")
+	}
+}
+
+func TestButtonsSurviveARestartAndBelongToWhoeverPressed(t *testing.T) {
+	for name, dice := range map[string]string{
+		"short":         wide,
+		"longest":       wide + " #" + strings.Repeat("🎲", 4000-len(wide)-2),
+		"several lines": "let a = " + wide + "; # one\na\n",
+		"with bars":     wide + " # a|b=c&by=d",
+	} {
+		t.Run(name, func(t *testing.T) {
+			tb := newTable(t, Config{Limits: calc.Limits{ExactTime: time.Millisecond, Samples: 100}})
+			ann, bob := tb.player("ann"), tb.player("bob")
+			first := ann.roll(dice).public()
+			tb.restart()
+			if again := bob.press(first, "Roll again").public("bob"); again.result() == first.result() {
+				t.Error("the same result came up")
+			}
+			bob.press(bob.press(first, "Odds").public("bob"), "Roll it").public("bob").result()
+			if got, err := tb.config.Store.Recents(t.Context(), bob.User); err != nil || len(got) != 1 || got[0] != dice {
+				t.Errorf("bob rolled %.60q, %v", got, err)
+			}
+		})
+	}
+}
+
+func TestButtonsThatAreGone(t *testing.T) {
+	tb := newTableWith(t, Config{}, store.Options{Quotas: store.Quotas{ButtonLife: time.Nanosecond}})
+	ann := tb.player("ann")
+	long := ann.roll("1d6" + strings.Repeat("+0", 60))
+	time.Sleep(time.Millisecond)
+	ann.press(long, "Roll again").private("expired")
+	for _, id := range []string{"", "run", "run:", "run:roll", "run:nonesuch||", "run:roll|%zz|d6", "dance:roll||d6", "edit:help||", "run@none"} {
+		ann.do(chat.Press, id).private("expired")
+	}
+}
+
+// Old messages keep their buttons, so these IDs must work in every release.
+func TestButtonIDsOfTheFirstRelease(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann")
+	ann.do(chat.Press, "run:roll||1d1+7300").public("7301")
+	ann.do(chat.Press, "run:odds|private=true|2d6>=7").private("58.33%")
+}
+
+func TestEditingARefusal(t *testing.T) {
+	tb := newTable(t, Config{})
+	ann := tb.player("ann")
+	refused := ann.slash("roll", "dice", "1d1+7300+", "secret", "true").private()
+	if refused.Later != nil {
+		t.Error("it was deferred before it was checked")
+	}
+	tb.restart()
+	form := ann.press(refused, "Edit")
+	if got := form.Modal.Inputs[0].Value; got != "1d1+7300+" {
+		t.Errorf("the form holds %q", got)
+	}
+	mended := ann.submit(form, "1d1+7300+1")
+	mended.only(true).shows("7302")
+	mended.only(false).hides("7302") // It is still a secret.
+
+	ann.submit(ann.press(ann.slash("sim", "samples", "1234", "dice", "2d6+"), "Edit"), "2d6").public("1234")
+	ann.submit(ann.press(ann.set("dex", "3+"), "Edit"), "7300").private("Saved")
+	ann.roll("dex+1d1").public("7301")
+}
+
+func TestInputThatIsTooLongCanBeEditedWhole(t *testing.T) {
+	tb := newTable(t, Config{})
+	ann, dice := tb.player("ann"), "1d6"+strings.Repeat("+1", 2900)
+	refused := ann.roll(dice).private("4000")
+	tb.player("bob").press(refused, "Edit").private("not yours")
+	form := ann.press(refused, "Edit").Modal
+	if form.Inputs[0].Value+form.Inputs[1].Value != dice {
+		t.Error("the form lost some of it")
+	}
+	ann.do(chat.Submit, form.ID, "text", "1d1+73", "more", "00").public("7301")
+}
+
+func TestAButtonNeitherLeaksNorSwapsMacros(t *testing.T) {
+	tb := newTable(t, Config{})
+	ann, bob, gm := tb.player("ann"), tb.player("bob"), tb.manager("gm")
+	ann.set("inner", "7300")
+	ann.set("power", "inner")
+	roll := ann.roll("1d1+power").public("7301")
+	ann.press(roll, "Roll again").public("7301").hides("own macros")
+
+	for _, label := range []string{"Roll again", "Odds"} {
+		bob.press(roll, label).private("personal macros").hides("7300", "7301", "inner")
+	}
+	gm.set("power", "500", "server", "true")
+	bob.press(roll, "Roll again").public("501", "bob with their own macros").hides("7301")
+	bob.set("power", "8800")
+	bob.press(roll, "Roll again").public("8801", "bob with their own macros").hides("7301")
+
+	shared := gm.roll("1d1+power").public("501")
+	tb.player("cy").press(shared, "Roll again").public("501").hides("own macros")
+	bob.press(shared, "Roll again").public("8801", "own macros")
+}
+
+func TestSecretRolls(t *testing.T) {
+	for name, values := range map[string][]string{
+		"option": {"dice", wide + " ambush", "secret", "true"},
+		"prefix": {"dice", "S" + wide + " ambush"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var log bytes.Buffer
+			tb := newTable(t, Config{
+				Limits: calc.Limits{ExactTime: time.Millisecond, Samples: 100},
+				Logger: slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})),
+			})
+			ann, bob := tb.player("ann"), tb.manager("bob")
+			roll := ann.slash("roll", values...)
+			own, notice := roll.only(true), roll.only(false)
+			result := own.result()
+			notice.public("ann", "secret").hides(result, "ambush", "1000000")
+			if !roll.Replies[0].Private {
+				t.Error("the first reply, whose command anyone could read, is public")
+			}
+
+			tb.restart()
+			for _, label := range []string{"Show me", "Reveal"} {
+				bob.press(notice, label).private("Only the player").hides(result, "ambush")
+			}
+			for _, p := range []player{ann, bob} {
+				if got := p.typing("roll", "dice", ""); len(got) > 0 {
+					t.Errorf("%s is offered %v", p.UserName, got)
+				}
+			}
+			bob.slash("macro export").hides(result, "ambush")
+
+			ann.press(notice, "Show me").private(result)
+			ann.press(notice, "Reveal").public("ann", result, "ambush")
+			ann.press(own, "Reveal").public(result)
+			ann.press(own, "Roll again").only(false).public("secret").hides("ambush")
+			ann.press(ann.press(own, "Odds").private(), "Roll it").only(false).public("secret").hides("ambush")
+			if strings.Contains(log.String(), "ambush") || strings.Contains(log.String(), result) {
+				t.Errorf("the log holds %s", &log)
+			}
+		})
+	}
+}
+
+func TestPlayersNamesStayText(t *testing.T) {
+	p := newTable(t, Config{}).player("**@everyone**")
+	if got := p.press(p.roll("2d6"), "Roll again").Replies[0].Content; got != `**\*\*\@everyone\*\***` {
+		t.Errorf("got %s", got)
+	}
+}
+
+func BenchmarkRollReply(b *testing.B) {
+	ann := newTable(b, Config{}).player("ann")
+	ann.set("dex", "3")
+	for b.Loop() {
+		ann.begin(chat.Slash, "roll", "dice", "2d6+dex>=7")
+	}
+}

@@ -142,8 +142,8 @@ func (p *printer) binary(x *ast.Binary) {
 	p.expr(x.X, own)
 	switch own {
 	case sumLevel:
-		p.endCommandIf(p.tail != nil && takesTerm(p.tail, x.Op, x.Y))
-		p.sign(string(x.Op), p.tail != nil && awaitsNumber(lastOption(p.tail)))
+		p.beforeTerm(x.Op, x.Y)
+		p.sign(string(x.Op), p.tail != nil && awaitsNumber(lastOption(p.tail.Command)))
 	case productLevel:
 		p.endCommandIf(endsInOperand(p.tail))
 		p.write(string(x.Op))
@@ -163,28 +163,20 @@ func (p *printer) binary(x *ast.Binary) {
 
 // takesLetter reports whether a rounding suffix after x would be read as part of it.
 func takesLetter(x ast.Expr, letter string) bool {
-	switch x := lastOperand(x).(type) {
-	case *ast.Name, *ast.Truth, *ast.Command:
+	last := lastOperand(x)
+	if _, isCommand := untagged(last).(*ast.Command); isCommand {
 		return true
-	case *ast.Tagged:
-		_, isCommand := untagged(x).(*ast.Command)
-		return isCommand
-	case *ast.Of:
-		return takesLetter(x.Pool, letter)
-	case *ast.Dice:
-		if len(x.Modifiers) > 0 {
-			return x.Die == ast.Fate && x.Count == nil && !endsWord(x.Modifiers)
-		}
-		return letter == "F" && x.Die == ast.Numbered && x.Sides == nil
 	}
-	return false
-}
-
-// endsWord reports whether modifiers hold something other than letters and digits.
-func endsWord(modifiers []*ast.Modifier) bool {
-	return slices.ContainsFunc(modifiers, func(m *ast.Modifier) bool {
-		return m.Name[0] == '!' || m.Condition != nil && (m.Condition.Op != "" || !isWhole(m.Condition.Value))
-	})
+	switch x := last.(type) {
+	case *ast.Of:
+		_, isDice := x.Pool.(*ast.Dice)
+		return isDice && takesLetter(x.Pool, letter)
+	case *ast.Dice:
+		if len(x.Modifiers) == 0 {
+			return letter == "F" && x.Die == ast.Numbered && x.Sides == nil
+		}
+	}
+	return endsInOpenWord(last)
 }
 
 // lastOperand returns the operand that the arithmetic x ends with, or nil if it ends with a suffix.
@@ -223,8 +215,12 @@ func (p *printer) condition(c *ast.Condition) {
 }
 
 func (p *printer) tagged(x *ast.Tagged) {
+	// A tag that looks like an option is refused in or after a command, blank or not.
+	if p.inCommand && scan.LikeOption(x.Tag) {
+		p.enclose("(", ")", x)
+		return
+	}
 	p.expr(x.X, atomLevel)
-	// A tag that looks like an option is refused after a command, blank or not.
 	p.endCommandIf(endsInOperand(p.tail) || p.tail != nil && scan.LikeOption(x.Tag))
 	if p.afterCommand {
 		p.write(" ")

@@ -5,7 +5,6 @@
 package format
 
 import (
-	"slices"
 	"strconv"
 
 	"saikoro/dicelang/ast"
@@ -16,10 +15,18 @@ type printer struct {
 	out  []byte
 	defs []*ast.Def
 	scope
-	// tail is the command that the output ends with, if any, and tailStart where
-	// it begins. A command takes in some of what is written after it.
-	tail      *ast.Command
-	tailStart int
+	// tail is the command that the output ends with, if any. A command takes in
+	// some of what is written after it, so it may yet need brackets.
+	tail *written
+	// endedBy gives, for a command, an earlier one that only its dice bring to an end.
+	endedBy map[*ast.Command]*written
+}
+
+// written is a command in the output.
+type written struct {
+	*ast.Command
+	start, end int
+	before     scope
 }
 
 // scope is what holds until the enclosing bracket closes.
@@ -28,9 +35,13 @@ type scope struct {
 	afterCommand bool // a [ with no blank before it may be an option
 }
 
+func newPrinter(defs []*ast.Def) *printer {
+	return &printer{defs: defs, endedBy: map[*ast.Command]*written{}}
+}
+
 // Node prints any node.
 func Node(node ast.Node) string {
-	var p printer
+	p := newPrinter(nil)
 	switch n := node.(type) {
 	case *ast.Program:
 		return program(n)
@@ -79,12 +90,6 @@ func (p *printer) enclose(open, shut string, items ...ast.Expr) {
 	p.scope = outer
 }
 
-// encloseFrom puts brackets round what has been written since start.
-func (p *printer) encloseFrom(start int) {
-	p.out = slices.Insert(p.out, start, '(')
-	p.write(")")
-}
-
 func program(n *ast.Program) string {
 	body := question(n, false)
 	switch {
@@ -104,7 +109,7 @@ func program(n *ast.Program) string {
 
 // question prints a program without its prefixes.
 func question(n *ast.Program, bracketFirst bool) string {
-	p := printer{defs: n.Defs}
+	p := newPrinter(n.Defs)
 	for _, def := range n.Defs {
 		p.def(def)
 		p.write(" ")

@@ -62,7 +62,7 @@ func (p *printer) numbered(x *ast.Dice) {
 	start := len(p.out)
 	p.quantity(x.Sides)
 	if sides := p.out[start:]; string(sides) == "66" || len(sides) > 0 && sides[0] == '{' {
-		p.encloseFrom(start)
+		p.out = append(slices.Insert(p.out, start, '('), ')')
 	}
 }
 
@@ -107,7 +107,7 @@ func (p *printer) command(x *ast.Command) {
 		p.enclose("(", ")", x)
 		return
 	}
-	start := len(p.out)
+	start, before := len(p.out), p.scope
 	p.inCommand, p.afterCommand = true, true
 	p.head(x)
 	for _, pool := range x.Joined {
@@ -120,7 +120,7 @@ func (p *printer) command(x *ast.Command) {
 	}
 	p.options(x.Head, x.Trailing)
 	p.inCommand = false
-	p.tail, p.tailStart = x, start
+	p.tail = &written{Command: x, start: start, end: len(p.out), before: before}
 }
 
 func (p *printer) head(x *ast.Command) {
@@ -188,7 +188,27 @@ func (p *printer) sign(sign string, apart bool) {
 
 // endCommandIf brackets the command that the output ends with.
 func (p *printer) endCommandIf(needed bool) {
-	if needed {
-		p.encloseFrom(p.tailStart)
+	if !needed {
+		return
 	}
+	for c := p.tail; c != nil; {
+		p.out = slices.Insert(slices.Insert(p.out, c.end, ')'), c.start, '(')
+		p.scope = c.before
+		earlier := p.endedBy[c.Command]
+		delete(p.endedBy, c.Command)
+		c = earlier
+	}
+	p.tail = nil
+}
+
+// beforeTerm ends the tail, if there is one, before a term that is not its own.
+func (p *printer) beforeTerm(sign ast.Op, term ast.Expr) {
+	if p.tail == nil {
+		return
+	}
+	roll := endingRoll(p.tail.Command, sign, term)
+	if next, ok := roll.(*ast.Command); ok {
+		p.endedBy[next] = p.tail
+	}
+	p.endCommandIf(roll == nil)
 }

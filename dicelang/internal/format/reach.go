@@ -35,33 +35,42 @@ func endsInTarget(c *ast.Command) bool {
 }
 
 // endsInOperand reports whether a command, which may be nil, ends in arithmetic that could go on.
-func endsInOperand(c *ast.Command) bool {
-	return c != nil && (endsInTarget(c) || isTerm(lastOption(c)))
+func endsInOperand(c *written) bool {
+	return c != nil && (endsInTarget(c.Command) || isTerm(lastOption(c.Command)))
 }
 
-// takesTerm reports whether a term written after a command would be read as its own, or be misread.
-func takesTerm(c *ast.Command, sign ast.Op, term ast.Expr) bool {
+// endingRoll returns the dice that keep a term written after a command from
+// being read as part of it. It returns nil if the term would be, or would be misread.
+func endingRoll(c *ast.Command, sign ast.Op, term ast.Expr) ast.Expr {
 	if endsInTarget(c) || levelOf(term) < productLevel {
-		return true
+		return nil
 	}
-	for i, x := range factors(term) {
-		if tagged, ok := x.(*ast.Tagged); ok && !isRoll(untagged(x)) && scan.LikeOption(tagged.Tag) {
-			return true
-		}
-		switch x := untagged(x).(type) {
-		case *ast.Number:
-			if x.Percent {
-				return true
-			}
+	for i, factor := range factors(term) {
+		switch x := untagged(factor).(type) {
 		case *ast.Dice, *ast.Of:
-			return false
+			return x
 		case *ast.Command:
 			joins := i == 0 && !isSigned(term) && sign == ast.Plus && x.Head == c.Head &&
 				scan.JoinsPools(strings.ToLower(c.Head)) && len(c.Options) == 0 && c.Target == nil
-			return joins || x.Head == "DM" || x.Head == "R" && strings.HasSuffix(c.Head, "K")
+			if joins || x.Head == "DM" || x.Head == "R" && strings.HasSuffix(c.Head, "K") {
+				return nil
+			}
+			return x
+		case *ast.Number:
+			if x.Percent {
+				return nil
+			}
+		}
+		if hasOptionLikeTag(factor) {
+			return nil
 		}
 	}
-	return true
+	return nil
+}
+
+func hasOptionLikeTag(x ast.Expr) bool {
+	tagged, ok := x.(*ast.Tagged)
+	return ok && (scan.LikeOption(tagged.Tag) || hasOptionLikeTag(tagged.X))
 }
 
 // factors lists the operands of a product that stand outside brackets, without their signs.
@@ -102,13 +111,27 @@ func hasDice(product ast.Expr) bool {
 	return slices.ContainsFunc(factors(product), func(x ast.Expr) bool { return isRoll(untagged(x)) })
 }
 
-// runsInto reports whether the letters of an option would be read as the end of the arithmetic before it.
-func runsInto(x ast.Expr, next *ast.Option) bool {
-	if !source.IsLatin(source.Fold(rune(next.Key[0]))) {
-		return false
-	}
-	switch lastOperand(x).(type) {
+// endsInOpenWord reports whether a letter after an operand would make one name with its end.
+func endsInOpenWord(x ast.Expr) bool {
+	switch x := x.(type) {
 	case *ast.Name, *ast.Truth:
+		return true
+	case *ast.Dice:
+		return x.Die == ast.Fate && x.Count == nil && !slices.ContainsFunc(x.Modifiers, func(m *ast.Modifier) bool {
+			return m.Name[0] == '!' || m.Condition != nil && (m.Condition.Op != "" || !isWhole(m.Condition.Value))
+		})
+	}
+	return false
+}
+
+// runsInto reports whether an option would be read as the end of the arithmetic before it.
+func runsInto(x ast.Expr, next *ast.Option) bool {
+	last := lastOperand(x)
+	if !source.IsLatin(source.Fold(rune(next.Key[0]))) {
+		name, isName := last.(*ast.Name)
+		return isName && name.Text == "d" && next.Key == "%"
+	}
+	if endsInOpenWord(last) {
 		return true
 	}
 	return next.Value == nil && len(next.Key) == 1 && strings.Contains("CURF", next.Key) && endsInDivisor(x)

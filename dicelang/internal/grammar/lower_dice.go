@@ -61,6 +61,7 @@ func (l *lowering) dice(count ast.Expr, d *dice) ast.Expr {
 	if d.Listed != nil {
 		node.Span = across(l.span(d.Listed), l.span(d.Close))
 		node.Die, node.Faces = ast.Listed, each(d.Faces, l.item)
+		widen(&node.Span, count, nil)
 		l.refuseOneFace(node)
 	} else {
 		node.Span, node.Sides = l.span(d.Die), l.quantity(d.Sides)

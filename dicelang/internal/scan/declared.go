@@ -12,6 +12,7 @@ type role int
 const (
 	undeclared role = iota
 	variable
+	tableVariable
 	function
 )
 
@@ -22,6 +23,12 @@ func (s *scanner) saved(name string) bool {
 func (s *scanner) isDefined(word string) bool {
 	name := norm.NFC.String(word)
 	return s.declared(name) != undeclared || s.saved(name)
+}
+
+// visibleAtStart reports whether an input could begin with a word as a name.
+func (s *scanner) visibleAtStart(word string) bool {
+	name := norm.NFC.String(word)
+	return s.declared(name) == tableVariable || s.saved(name)
 }
 
 // declared looks a name up among those that the input defines. Functions and a
@@ -40,11 +47,13 @@ func declarations(words []string) map[string]role {
 	for i := 1; i+1 < len(words); i++ {
 		before, word, after := words[i-1], words[i], words[i+1]
 		switch {
-		case before == "def" && after == "(":
+		case before == "def" && after == "(" && Unusable(word) == "":
 			names[word], inParams = function, true
 		case word == ")":
 			inParams = false
-		case inParams, before == "let" && after == "=", (before == "for" || before == ",") && after == "in":
+		case (before == "for" || before == ",") && after == "in":
+			names[word] = max(names[word], tableVariable)
+		case inParams, before == "let" && after == "=":
 			names[word] = max(names[word], variable)
 		}
 	}

@@ -27,7 +27,11 @@ func (s *scanner) prefixes() {
 }
 
 func (s *scanner) secret() {
-	if !s.Secret && s.peek() == 's' && s.maySecretlyStart(s.at+1) && !s.isDefined(s.word()) {
+	if s.Secret || s.peek() != 's' || !s.maySecretlyStart(s.at+1) {
+		return
+	}
+	// A lone s stands before a bracket, where no variable could.
+	if word := s.word(); !s.visibleAtStart(word) || word == "s" && !s.saved(word) {
 		s.Secret = true
 		s.at++
 	}
@@ -56,7 +60,7 @@ func (s *scanner) repeatAt(at int) (count string, end int) {
 	}
 	// x3 is also a name, and stays one where the expression goes on from it.
 	next := s.text.Skip(end, source.IsSpace)
-	if joins(wordAt(s.text, next)) || strings.ContainsRune(operators, s.text.At(next)) && s.isDefined(word) {
+	if joins(wordAt(s.text, next)) || strings.ContainsRune(operators, s.text.At(next)) && s.visibleAtStart(word) {
 		return "", at
 	}
 	return count, end

@@ -83,6 +83,9 @@ func Closer(open rune) rune {
 func (s *scanner) joint(l *level) bool {
 	for s.suffix(l) {
 	}
+	if l.command.open() {
+		s.glued = s.at
+	}
 	if s.halted {
 		return false
 	}

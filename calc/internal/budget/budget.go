@@ -1,0 +1,111 @@
+// Package budget holds one calculation to its time and memory.
+package budget
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"saikoro/calc/internal/fault"
+)
+
+// ErrSpent aborts a calculation that has run out of time or memory, or plainly would.
+var ErrSpent = errors.New("budget spent")
+
+const (
+	stepsPerPoll = 200_000
+	// operationShare is the part of the whole time, and of the memory, that one operation may plan to use.
+	operationShare = 0.6
+)
+
+// Budget counts work in steps of roughly a nanosecond. It serves one goroutine.
+type Budget struct {
+	ctx       context.Context
+	deadline  time.Time
+	maxSteps  float64
+	memory    float64
+	held      float64
+	untilPoll int
+}
+
+// New starts a budget now.
+func New(ctx context.Context, allowed time.Duration, memory int64) *Budget {
+	return &Budget{
+		ctx:       ctx,
+		deadline:  time.Now().Add(allowed),
+		maxSteps:  operationShare * float64(allowed),
+		memory:    float64(memory),
+		untilPoll: stepsPerPoll,
+	}
+}
+
+// Spend records work done, and aborts once the time is up or the context has ended.
+func (b *Budget) Spend(steps int) {
+	if b.untilPoll -= steps; b.untilPoll < 0 {
+		b.poll()
+	}
+}
+
+func (b *Budget) poll() {
+	b.untilPoll = stepsPerPoll
+	if err := b.ctx.Err(); err != nil {
+		fault.Abort(err)
+	}
+	if time.Now().After(b.deadline) {
+		fault.Abort(ErrSpent)
+	}
+}
+
+// Affords reports whether one operation of the estimated size is worth starting.
+func (b *Budget) Affords(steps, bytes float64) bool {
+	if steps > b.maxSteps || bytes > operationShare*b.memory || b.held+bytes > b.memory {
+		return false
+	}
+	// A caller in a hurry is not kept waiting by one long multiplication.
+	if end, ok := b.ctx.Deadline(); ok && steps > stepsPerPoll {
+		return steps < 4*float64(time.Until(end))
+	}
+	return true
+}
+
+// Require aborts unless the operation is affordable.
+func (b *Budget) Require(steps, bytes float64) {
+	if !b.Affords(steps, bytes) {
+		fault.Abort(ErrSpent)
+	}
+}
+
+// Hold records memory that stays in use, and aborts when there is too much.
+func (b *Budget) Hold(bytes float64) {
+	if b.held += bytes; b.held > b.memory {
+		fault.Abort(ErrSpent)
+	}
+}
+
+// Release gives back what Hold recorded.
+func (b *Budget) Release(bytes float64) { b.held -= bytes }
+
+// Held is the memory recorded as in use.
+func (b *Budget) Held() float64 { return b.held }
+
+// Until moves the deadline.
+func (b *Budget) Until(deadline time.Time) { b.deadline = deadline }
+
+// LimitSteps sets the size of the largest operation that Affords allows.
+func (b *Budget) LimitSteps(steps float64) { b.maxSteps = steps }
+
+// AddSteps estimates adding two numbers of so many bits.
+func AddSteps(bits int) float64 { return 12 + float64(bits)/100 }
+
+// MulSteps estimates multiplying numbers of so many bits.
+func MulSteps(aBits, bBits int) float64 {
+	short, long := float64(min(aBits, bBits))/64+1, float64(max(aBits, bBits))/64+1
+	perWord := 1.0
+	for ; short > 48; short /= 2 { // Karatsuba: three half-size products, each over half the words
+		perWord *= 1.5
+	}
+	return 20 + 0.8*perWord*short*long
+}
+
+// Bytes estimates the memory of one outcome whose weight has so many bits.
+func Bytes(bits int) float64 { return 96 + float64(bits)/8 }

@@ -1,0 +1,150 @@
+// Package core is the small language to which all notation and every game system is
+// lowered. The roller and the exact engine are two readings of it.
+//
+// A pool reaches only the places that look at its dice: everywhere else, Settle has put its total.
+package core
+
+import (
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang/ast"
+)
+
+// Node is an expression. Nodes form a tree: none has two parents.
+// A Span is zero in code that the user did not type.
+type Node interface{ node() }
+
+// Var is a variable, known by its address. It is bound in one place.
+type Var struct {
+	Name string // "" unless the user named it
+}
+
+// Const is a fixed value.
+type Const struct{ Value value.Value }
+
+// Ref reads a variable.
+type Ref struct{ Var *Var }
+
+// Binding rolls a value once and names it.
+type Binding struct {
+	Var   *Var
+	Value Node
+}
+
+// Let is Body under a binding.
+type Let struct {
+	Binding
+	Body Node
+}
+
+// If rolls Cond, which must be a truth, and then one branch.
+type If struct {
+	Cond, Then, Else Node
+	Span             ast.Span
+}
+
+// Prim rolls its arguments in order and applies an operation.
+type Prim struct {
+	Op, Test value.Op
+	Args     []Node
+	Span     ast.Span
+}
+
+// Call rolls its arguments in order and then the function's body.
+type Call struct {
+	Function *Function
+	Args     []Node
+	Span     ast.Span
+}
+
+// Function is a def, or a decision made into a function of all that it can see.
+type Function struct {
+	Name   string // "" for a game system's own
+	Params []*Var
+	Body   Node
+}
+
+// Decide rolls the alternative with the highest or lowest mean. It is always the whole body of a
+// function, so that the arguments are exactly the state in which the decision is made.
+type Decide struct {
+	Best         bool
+	Alternatives []Node
+	Texts        []string // the alternatives as written
+	Span         ast.Span
+}
+
+// Chance is true with a probability: Args is p, or k and n.
+type Chance struct {
+	Args []Node
+	Span ast.Span
+}
+
+// Uniform is a continuous uniform number.
+type Uniform struct {
+	Low, High Node
+	Span      ast.Span
+}
+
+// Show is X, recorded by the roller. The odds ignore it.
+type Show struct {
+	Tag    string // the user's tag for the dice in X
+	Detail string // or a game system's name for the value of X
+	X      Node
+}
+
+// Fail refuses the roll.
+type Fail struct{ Err error }
+
+func (*Fail) node()    {}
+func (*Const) node()   {}
+func (*Ref) node()     {}
+func (*Let) node()     {}
+func (*If) node()      {}
+func (*Prim) node()    {}
+func (*Call) node()    {}
+func (*Decide) node()  {}
+func (*Chance) node()  {}
+func (*Uniform) node() {}
+func (*Show) node()    {}
+func (*Dice) node()    {}
+
+// Int is a whole constant.
+func Int(n int64) Node { return &Const{Value: value.Int(n)} }
+
+// Constant returns the value of a node that is a Const.
+func Constant(n Node) (value.Value, bool) {
+	if c, ok := n.(*Const); ok {
+		return c.Value, true
+	}
+	return value.Value{}, false
+}
+
+// Apply makes a Prim, or its result if that is fixed. One that would fail is left to fail when it is reached.
+func Apply(span ast.Span, op, test value.Op, args ...Node) Node {
+	prim := &Prim{Op: op, Test: test, Args: args, Span: span}
+	values := make([]value.Value, len(args))
+	for i, arg := range args {
+		var fixed bool
+		if values[i], fixed = Constant(arg); !fixed || values[i].Kind == value.Pool {
+			return prim
+		}
+	}
+	if op == value.Of || op == value.Possible || op.MakesPool() {
+		return prim
+	}
+	if result, err := value.Apply(op, test, values); err == nil {
+		return &Const{Value: result}
+	}
+	return prim
+}
+
+// Within nests a body in bindings, the first outermost.
+func Within(bindings []Binding, body Node) Node {
+	for i := len(bindings) - 1; i >= 0; i-- {
+		if ref, ok := body.(*Ref); ok && ref.Var == bindings[i].Var && ref.Var.Name == "" {
+			body = bindings[i].Value
+		} else {
+			body = &Let{Binding: bindings[i], Body: body}
+		}
+	}
+	return body
+}

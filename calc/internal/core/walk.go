@@ -1,0 +1,175 @@
+package core
+
+import "slices"
+
+// Children calls visit with the address of each child of n, in the order in which they roll.
+func Children(n Node, visit func(*Node)) {
+	each := func(nodes []Node) {
+		for i := range nodes {
+			visit(&nodes[i])
+		}
+	}
+	switch n := n.(type) {
+	case *Let:
+		visit(&n.Value)
+		visit(&n.Body)
+	case *If:
+		visit(&n.Cond)
+		visit(&n.Then)
+		visit(&n.Else)
+	case *Prim:
+		each(n.Args)
+	case *Call:
+		each(n.Args)
+	case *Chance:
+		each(n.Args)
+	case *Decide:
+		each(n.Alternatives)
+	case *Uniform:
+		visit(&n.Low)
+		visit(&n.High)
+	case *Show:
+		visit(&n.X)
+	case *Dice:
+		n.Operands(visit)
+		n.ListedFaces(visit)
+	}
+}
+
+// Operands visits the children that are rolled once for the whole term.
+func (d *Dice) Operands(visit func(*Node)) {
+	present := func(n *Node) {
+		if *n != nil {
+			visit(n)
+		}
+	}
+	for i := range d.Groups {
+		g := &d.Groups[i]
+		visit(&g.Count)
+		present(&g.Sides)
+		for j := range g.Faces {
+			if face := &g.Faces[j]; face.To != nil {
+				visit(&face.Value)
+				visit(&face.To)
+			}
+		}
+	}
+	for i := range d.Stages {
+		present(&d.Stages[i].Arg)
+	}
+	for i := range d.Tallies {
+		visit(&d.Tallies[i].Arg)
+	}
+}
+
+// ListedFaces visits the children that are rolled each time their face comes up.
+func (d *Dice) ListedFaces(visit func(*Node)) {
+	for _, g := range d.Groups {
+		for j := range g.Faces {
+			if face := &g.Faces[j]; face.To == nil {
+				visit(&face.Value)
+			}
+		}
+	}
+}
+
+// Contains reports whether n or a node beneath it matches. It does not follow calls.
+func Contains(n Node, match func(Node) bool) bool {
+	found := match(n)
+	Children(n, func(child *Node) { found = found || Contains(*child, match) })
+	return found
+}
+
+// Draws reports whether the node is itself a source of chance.
+func Draws(n Node) bool {
+	switch n.(type) {
+	case *Dice, *Chance, *Uniform:
+		return true
+	}
+	return false
+}
+
+// MayDraw reports whether rolling n may draw anything. Any call may.
+func MayDraw(n Node) bool {
+	return Contains(n, func(n Node) bool {
+		_, calls := n.(*Call)
+		return calls || Draws(n)
+	})
+}
+
+// Mentions reports whether n reads v.
+func Mentions(n Node, v *Var) bool {
+	return Contains(n, func(n Node) bool {
+		ref, ok := n.(*Ref)
+		return ok && ref.Var == v
+	})
+}
+
+// Free lists the variables that the nodes read and do not bind, in order of first use.
+func Free(nodes ...Node) []*Var {
+	var free, bound []*Var
+	for _, n := range nodes {
+		Contains(n, func(n Node) bool {
+			switch n := n.(type) {
+			case *Let:
+				bound = append(bound, n.Var)
+			case *Ref:
+				if !slices.Contains(bound, n.Var) && !slices.Contains(free, n.Var) {
+					free = append(free, n.Var)
+				}
+			}
+			return false
+		})
+	}
+	return free
+}
+
+// Shallow copies a node, so that its children can be replaced without touching the original.
+func Shallow(n Node) Node {
+	switch n := n.(type) {
+	case *Let:
+		return new(*n)
+	case *If:
+		return new(*n)
+	case *Uniform:
+		return new(*n)
+	case *Show:
+		return new(*n)
+	case *Ref:
+		return new(*n)
+	case *Prim:
+		return &Prim{Op: n.Op, Test: n.Test, Args: slices.Clone(n.Args), Span: n.Span}
+	case *Call:
+		return &Call{Function: n.Function, Args: slices.Clone(n.Args), Span: n.Span}
+	case *Chance:
+		return &Chance{Args: slices.Clone(n.Args), Span: n.Span}
+	case *Decide:
+		return &Decide{Best: n.Best, Alternatives: slices.Clone(n.Alternatives), Texts: n.Texts, Span: n.Span}
+	case *Dice:
+		d := *n
+		d.Groups, d.Stages, d.Tallies = slices.Clone(d.Groups), slices.Clone(d.Stages), slices.Clone(d.Tallies)
+		for i := range d.Groups {
+			d.Groups[i].Faces = slices.Clone(d.Groups[i].Faces)
+		}
+		return &d
+	}
+	return n
+}
+
+// Copy copies a tree with fresh variables for its lets. A variable in replace gives way to a
+// copy of its node.
+func Copy(n Node, replace map[*Var]Node) Node {
+	if ref, ok := n.(*Ref); ok && replace[ref.Var] != nil {
+		return Copy(replace[ref.Var], nil)
+	}
+	n = Shallow(n)
+	if let, ok := n.(*Let); ok {
+		if replace == nil {
+			replace = map[*Var]Node{}
+		}
+		fresh := new(*let.Var)
+		replace[let.Var], let.Var = &Ref{Var: fresh}, fresh
+	}
+	Children(n, func(child *Node) { *child = Copy(*child, replace) })
+	return n
+}

@@ -1,0 +1,143 @@
+// Package fault names the reasons for which calc refuses input.
+package fault
+
+import (
+	"errors"
+	"maps"
+
+	"saikoro/dicelang"
+	"saikoro/dicelang/ast"
+)
+
+// Faults of meaning, found before anything is rolled.
+const (
+	UnknownSystem    dicelang.Kind = "unknown-system"
+	UnknownName      dicelang.Kind = "unknown-name"
+	MistypedName     dicelang.Kind = "mistyped-name"
+	UnknownFunction  dicelang.Kind = "unknown-function"
+	UncalledFunction dicelang.Kind = "uncalled-function"
+	ArgumentCount    dicelang.Kind = "argument-count"
+	TooFewArguments  dicelang.Kind = "too-few-arguments"
+	StrayCondition   dicelang.Kind = "stray-condition"
+	StrayOpenTarget  dicelang.Kind = "stray-open-target"
+	OfNeedsTarget    dicelang.Kind = "of-needs-target"
+	PercentWithDice  dicelang.Kind = "percent-with-dice"
+	ModifierNumber   dicelang.Kind = "modifier-needs-number"
+	ModifierOrder    dicelang.Kind = "modifier-after-count"
+	FailuresAlone    dicelang.Kind = "failures-without-successes"
+	ModifierOnBraces dicelang.Kind = "modifier-not-for-braces"
+	NoTopFace        dicelang.Kind = "no-top-face"
+	AxisNotFixed     dicelang.Kind = "axis-not-fixed"
+	AxisRepeated     dicelang.Kind = "axis-repeated"
+	TableShape       dicelang.Kind = "table-shape"
+	TableRolled      dicelang.Kind = "table-rolled"
+	ChoiceCount      dicelang.Kind = "choice-count"
+	MacroCycle       dicelang.Kind = "macro-cycle"
+	MacroQuestion    dicelang.Kind = "macro-question"
+	MacroUnnamed     dicelang.Kind = "macro-unnamed"
+	MacroPrefix      dicelang.Kind = "macro-prefix"
+)
+
+// Faults in a game system's command.
+const (
+	UnknownOption    dicelang.Kind = "option-unknown"
+	RepeatedOption   dicelang.Kind = "option-repeated"
+	OptionNumber     dicelang.Kind = "option-needs-number"
+	OptionNoNumber   dicelang.Kind = "option-takes-no-number"
+	OptionsConflict  dicelang.Kind = "options-conflict"
+	ImpossibleOption dicelang.Kind = "option-impossible"
+	CommandForm      dicelang.Kind = "command-form"
+	TargetSign       dicelang.Kind = "target-sign"
+	MissingTrigger   dicelang.Kind = "trigger-missing"
+)
+
+// Faults that a roll can run into.
+const (
+	DivisionByZero dicelang.Kind = "division-by-zero"
+	Overflow       dicelang.Kind = "overflow"
+	LongDecimal    dicelang.Kind = "decimal-too-long"
+	NotNumber      dicelang.Kind = "not-a-number"
+	NotWhole       dicelang.Kind = "not-whole"
+	NotTruth       dicelang.Kind = "not-a-truth"
+	NotPool        dicelang.Kind = "not-a-pool"
+	NotList        dicelang.Kind = "not-a-list"
+	ListResult     dicelang.Kind = "list-result"
+	LabelDice      dicelang.Kind = "labels-on-dice"
+	OutsideList    dicelang.Kind = "index-outside"
+	NegativeCount  dicelang.Kind = "negative-count"
+	NoSides        dicelang.Kind = "no-sides"
+	EmptyRange     dicelang.Kind = "empty-range"
+	DropsAll       dicelang.Kind = "drops-all"
+	NeverStops     dicelang.Kind = "never-stops"
+	WholeChance    dicelang.Kind = "whole-chance"
+	BadChance      dicelang.Kind = "impossible-chance"
+	BadUniform     dicelang.Kind = "uniform-reversed"
+	Raised         dicelang.Kind = "raised"
+	NeverEnds      dicelang.Kind = "may-never-end"
+	NeverHolds     dicelang.Kind = "given-never-holds"
+	RarelyHolds    dicelang.Kind = "given-too-rare"
+	LabelDecision  dicelang.Kind = "decision-on-labels"
+	MixedDecisions dicelang.Kind = "decisions-mixed-in-loop"
+	EndlessGain    dicelang.Kind = "decision-unbounded"
+	HardDecision   dicelang.Kind = "decision-too-large"
+)
+
+// Limits that were passed.
+const (
+	TermDiceLimit dicelang.Kind = "limit-term-dice"
+	SidesLimit    dicelang.Kind = "limit-sides"
+	RollDiceLimit dicelang.Kind = "limit-roll-dice"
+	CallLimit     dicelang.Kind = "limit-calls"
+	DepthLimit    dicelang.Kind = "limit-call-depth"
+	RepeatLimit   dicelang.Kind = "limit-repeats"
+	CellLimit     dicelang.Kind = "limit-cells"
+	SampleLimit   dicelang.Kind = "limit-samples"
+	ItemLimit     dicelang.Kind = "limit-items"
+	MacroLimit    dicelang.Kind = "limit-macro-size"
+	SearchLimit   dicelang.Kind = "limit-search"
+	TimeLimit     dicelang.Kind = "limit-time"
+	MemoryLimit   dicelang.Kind = "limit-memory"
+)
+
+// Faults in scripted dice, and in the arguments of Split and Fair.
+const (
+	TooFewDice     dicelang.Kind = "scripted-too-few"
+	TooManyDice    dicelang.Kind = "scripted-too-many"
+	ImpossibleFace dicelang.Kind = "scripted-impossible"
+	SplitInput     dicelang.Kind = "split-input"
+	FairInput      dicelang.Kind = "fair-input"
+)
+
+// New makes a refusal that has no place yet. Args alternate names and values.
+func New(kind dicelang.Kind, args ...string) *dicelang.Error {
+	return At(ast.Span{}, kind, args...)
+}
+
+// At makes a refusal of what stands at a place.
+func At(span ast.Span, kind dicelang.Kind, args ...string) *dicelang.Error {
+	refusal := &dicelang.Error{Kind: kind, Span: span, Args: map[string]string{}}
+	for i := 0; i+1 < len(args); i += 2 {
+		refusal.Args[args[i]] = args[i+1]
+	}
+	return refusal
+}
+
+// Place gives a refusal that has no place the first of the spans that is one.
+func Place(err error, spans ...ast.Span) error {
+	refusal, ok := errors.AsType[*dicelang.Error](err)
+	if !ok || refusal.Span != (ast.Span{}) {
+		return err
+	}
+	for _, span := range spans {
+		if span != (ast.Span{}) {
+			return &dicelang.Error{Kind: refusal.Kind, Span: span, Args: maps.Clone(refusal.Args)}
+		}
+	}
+	return err
+}
+
+// Is reports whether err is a refusal of that kind.
+func Is(err error, kind dicelang.Kind) bool {
+	refusal, ok := errors.AsType[*dicelang.Error](err)
+	return ok && refusal.Kind == kind
+}

@@ -1,0 +1,120 @@
+package lower
+
+import (
+	"strconv"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang"
+	"saikoro/dicelang/ast"
+)
+
+const many = -1
+
+// builtin is a built-in function: how many arguments it takes, and its operation if it is just one.
+type builtin struct {
+	least, most int
+	op          value.Op
+}
+
+var builtins = map[string]builtin{
+	"sum": {1, 1, value.Sum}, "len": {1, 1, value.Len}, "at": {2, 2, value.At},
+	"count": {2, 2, value.Count}, "only": {2, 2, value.Only},
+	"highest": {1, 2, value.Highest}, "lowest": {1, 2, value.Lowest},
+	"join": {1, many, value.Union}, "without": {2, 2, value.Without},
+	"sets": {1, 1, value.Sets}, "matched": {1, 1, value.Matched}, "straight": {1, 1, value.Straight},
+	"beats": {2, 2, value.Beats}, "with": {3, 3, value.With},
+	"max": {1, many, value.Max}, "min": {1, many, value.Min},
+	"abs": {1, 1, value.Abs}, "floor": {1, 1, value.Floor}, "ceil": {1, 1, value.Ceil}, "round": {1, 1, value.Round},
+	"mod": {2, 2, value.Mod}, "error": {1, 1, value.Raise},
+	"chance": {least: 1, most: 2}, "uniform": {least: 2, most: 2},
+	"best": {least: 1, most: many}, "worst": {least: 1, most: many},
+}
+
+func (e *env) call(x *ast.Call) core.Node {
+	name := x.Name.Text
+	if b, ok := builtins[name]; ok {
+		e.checkArguments(x, b.least, b.most)
+		return e.builtin(x, b.op)
+	}
+	if name == "show" && e.unit.command != "" {
+		return &core.Show{Detail: x.Args[0].(*ast.Label).Text, X: e.expr(x.Args[1])}
+	}
+	f := e.function(x.Name)
+	if f == nil {
+		e.refuseUnknown(x.Name, fault.UnknownFunction)
+	}
+	e.checkArguments(x, len(f.Params), len(f.Params))
+	return &core.Call{Function: f, Args: e.exprs(x.Args), Span: e.span(x)}
+}
+
+func (e *env) checkArguments(x *ast.Call, least, most int) {
+	got, wanted := len(x.Args), strconv.Itoa(least)
+	kind := fault.ArgumentCount
+	switch {
+	case got >= least && (got <= most || most == many):
+		return
+	case most == many:
+		kind = fault.TooFewArguments
+	case most != least:
+		wanted += "–" + strconv.Itoa(most)
+	}
+	e.refuse(x, kind, "name", x.Name.Text, "wanted", wanted, "got", strconv.Itoa(got))
+}
+
+func (e *env) builtin(x *ast.Call, op value.Op) core.Node {
+	span := e.span(x)
+	switch x.Name.Text {
+	case "best", "worst":
+		return e.decision(x)
+	case "count", "only":
+		test, operand := value.Equal, x.Args[1]
+		if condition, signed := operand.(*ast.Condition); signed && condition.Value != nil {
+			test, operand = operations[condition.Op], condition.Value
+		}
+		return core.Apply(span, op, test, e.expr(x.Args[0]), e.expr(operand))
+	}
+	args := e.exprs(x.Args)
+	switch x.Name.Text {
+	case "uniform":
+		return &core.Uniform{Low: args[0], High: args[1], Span: span}
+	case "chance":
+		if p, fixed := core.Constant(args[0]); fixed && len(args) == 1 && !e.dead {
+			_, err := core.Probability([]value.Value{p})
+			e.check(x, err)
+		}
+		return &core.Chance{Args: args, Span: span}
+	case "highest", "lowest":
+		args = append(args, core.Int(1))[:2]
+	case "sum":
+		return e.inherit(core.Apply(span, op, 0, args...), args...)
+	case "max", "min":
+		if len(args) == 1 {
+			return core.Apply(span, value.MaxOf+op-value.Max, 0, args[0])
+		}
+		for _, arg := range args[1:] {
+			args[0] = core.Apply(span, op, 0, args[0], arg)
+		}
+		return args[0]
+	}
+	return core.Apply(span, op, 0, args...)
+}
+
+// decision makes best or worst a function of the variables that it can see.
+func (e *env) decision(x *ast.Call) core.Node {
+	decide := &core.Decide{Best: x.Name.Text == "best", Alternatives: e.exprs(x.Args), Span: e.span(x)}
+	f := &core.Function{Body: decide}
+	call := &core.Call{Function: f, Span: decide.Span}
+	params := map[*core.Var]core.Node{}
+	for _, v := range core.Free(decide) {
+		param := &core.Var{Name: v.Name}
+		params[v], f.Params, call.Args = &core.Ref{Var: param}, append(f.Params, param), append(call.Args, &core.Ref{Var: v})
+	}
+	for i, alternative := range decide.Alternatives {
+		decide.Alternatives[i] = core.Copy(alternative, params)
+		decide.Texts = append(decide.Texts, dicelang.Format(x.Args[i]))
+	}
+	e.Program.Functions = append(e.Program.Functions, f)
+	return call
+}

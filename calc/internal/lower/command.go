@@ -1,0 +1,210 @@
+package lower
+
+import (
+	"cmp"
+	"strings"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/systems"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang"
+	"saikoro/dicelang/ast"
+)
+
+// writer lowers a game system's rule for one command.
+type writer struct {
+	*systems.Command
+	inside   *env // the rule's own names
+	at       ast.Node
+	outside  *env
+	bindings *[]core.Binding
+}
+
+func (e *env) writer(x ast.Node, bindings *[]core.Binding) *writer {
+	c := &systems.Command{Text: dicelang.Format(x), Span: e.span(x)}
+	constants := map[string]core.Node{"none": &core.Const{Value: value.Value{Kind: value.None}}}
+	rule := &unit{system: systems.All()[0], command: c.Text, constants: constants, macro: e.unit.macro}
+	w := &writer{Command: c, at: x, outside: e, bindings: bindings}
+	w.inside = &env{lowerer: e.lowerer, unit: rule, site: c.Span, dead: e.dead}
+	c.Writer = w
+	return w
+}
+
+// command rolls the numbers of a game system's command, in the order written. It returns nil
+// if x is not a command.
+func (e *env) command(x ast.Expr, bindings *[]core.Binding) *writer {
+	switch x := x.(type) {
+	case *ast.Command:
+		w := e.writer(x, bindings)
+		w.Head, w.Count, w.Arg = x.Head, w.operand(x.Count), w.operand(x.Arg)
+		_, w.Bracketed = x.Arg.(*ast.Group)
+		for _, joined := range x.Joined {
+			w.Joined = append(w.Joined, core.Group{Count: w.operand(joined.Count), Sides: w.operand(joined.Arg)})
+			if joined.Head != x.Head {
+				e.refuse(joined, fault.UnknownOption, "command", x.Head, "option", dicelang.Format(joined))
+			}
+		}
+		w.options(x.Options, false)
+		if target := x.Target; target != nil && target.Value != nil {
+			w.Target = &systems.Target{Sign: target.Op, Test: operations[target.Op], Value: w.operand(target.Value)}
+		}
+		w.options(x.Trailing, true)
+		return w
+	case *ast.Call:
+		head := strings.ToUpper(x.Name.Text)
+		if len(head) < 3 && head != "C" || !systems.Knows(head) || e.function(x.Name) != nil {
+			return nil
+		}
+		w := e.writer(x, bindings)
+		w.Head = head
+		for _, arg := range x.Args {
+			w.Args = append(w.Args, w.operand(arg))
+		}
+		return w
+	}
+	return nil
+}
+
+func (w *writer) operand(x ast.Expr) core.Node {
+	if x == nil {
+		return nil
+	}
+	n := w.outside.expr(x)
+	if w.Head != "C" {
+		w.outside.checkPercent(x, w.outside.asDiceTotal(core.Int(0)), n)
+	}
+	return w.outside.alias(w.bindings, n)
+}
+
+func (w *writer) options(options []*ast.Option, trailing bool) {
+	for _, x := range options {
+		o := &systems.Option{Key: x.Key, Text: dicelang.Format(x), Span: w.outside.span(x), Value: w.operand(x.Value), Trailing: trailing}
+		_, o.Signed = x.Value.(*ast.Unary)
+		if x.Op != "" {
+			o.Test = new(operations[x.Op])
+		}
+		w.Options = append(w.Options, o)
+	}
+}
+
+func (w *writer) Let(name string, n core.Node) {
+	w.checkDice(n)
+	n = w.inside.alias(w.bindings, n)
+	if _, fixed := n.(*core.Const); fixed {
+		w.inside.unit.constants[name] = n
+	}
+	w.inside = w.inside.with(name, n)
+}
+
+func (w *writer) Run(source string) core.Node {
+	tree := Embedded(source)
+	w.inside.define(tree.Defs)
+	w.inside = w.inside.lets(w.bindings, tree.Lets...)
+	return w.inside.expr(tree.Sides[0])
+}
+
+func (w *writer) Require(condition string, err error) {
+	holds := w.Run(condition)
+	switch met, fixed := core.Constant(holds); {
+	case !fixed:
+		w.inside.bind(w.bindings, "", &core.If{Cond: holds, Then: core.Int(0), Else: &core.Fail{Err: err}})
+	case met.N == 0 && !w.inside.dead:
+		w.outside.check(w.at, err)
+	}
+}
+
+// checkDice checks the terms that a rule has built without text.
+func (w *writer) checkDice(n core.Node) {
+	core.Contains(n, func(n core.Node) bool {
+		if dice, ok := n.(*core.Dice); ok {
+			w.outside.checkFixed(w.at, dice)
+		}
+		return false
+	})
+}
+
+// value is the command as an operand.
+func (w *writer) value(ruling systems.Ruling) core.Node {
+	w.checkDice(ruling.Value)
+	w.inside.Edition = cmp.Or(w.inside.Edition, ruling.Edition)
+	return ruling.Value
+}
+
+// rule makes the command the main expression.
+func (w *writer) rule(ruling systems.Ruling) {
+	p := w.inside.Program
+	p.Value = w.value(ruling)
+	if ruling.Verdict != "" {
+		p.Value = w.inside.bind(w.bindings, "", p.Value)
+		w.judge(ruling)
+	}
+}
+
+// judge sets the verdict and flags, once the program has its value.
+func (w *writer) judge(ruling systems.Ruling) {
+	p := w.inside.Program
+	w.Let("value", core.Shallow(p.Value))
+	p.Ruling = core.Ruling{Verdict: w.Run(ruling.Verdict), Words: ruling.Words}
+	if ruling.Critical != "" {
+		p.Ruling.Critical = w.Run(ruling.Critical)
+	}
+	if ruling.Fumble != "" {
+		p.Ruling.Fumble = w.Run(ruling.Fumble)
+	}
+}
+
+// plainRoll prepares a compared roll of d6s for the channel's system to judge, by rolling the dice
+// of its left side first. The function it returns applies the verdict and says whether there was one.
+func (e *env) plainRoll(x *ast.Comparison, left *core.Node) func(target core.Node) bool {
+	var terms []*core.Node
+	if !e.unit.system.JudgesPlainRolls() || !findPlainD6(left, &terms) {
+		return nil
+	}
+	count := core.Int(0)
+	for _, term := range terms {
+		count = core.Apply(ast.Span{}, value.Add, 0, count, core.Copy((*term).(*core.Dice).Groups[0].Count, nil))
+	}
+	if n, fixed := core.Constant(count); fixed && n != value.Int(2) {
+		return nil
+	}
+	w := e.writer(x, &e.Program.Steps)
+	natural := core.Int(0)
+	for _, term := range terms {
+		*term = e.bind(w.bindings, "", *term)
+		natural = core.Apply(ast.Span{}, value.Add, 0, natural, core.Shallow(*term))
+	}
+	return func(target core.Node) bool {
+		if target != nil {
+			w.Target = &systems.Target{Sign: x.Condition.Op, Test: operations[x.Condition.Op], Value: target}
+		}
+		w.Let("dice", count)
+		w.Let("natural", natural)
+		ruling := e.unit.system.Judge(w.Command)
+		if ruling != nil {
+			w.judge(*ruling)
+		}
+		return ruling != nil
+	}
+}
+
+// findPlainD6 collects the unmodified d6 terms of some arithmetic, and reports whether nothing else in it is rolled.
+func findPlainD6(at *core.Node, terms *[]*core.Node) bool {
+	switch n := (*at).(type) {
+	case *core.Dice:
+		*terms = append(*terms, at)
+		sides, _ := core.Constant(n.Groups[0].Sides)
+		return sides == value.Int(6) && len(n.Groups) == 1 && n.Stages == nil && n.Tallies == nil && !core.MayDraw(n.Groups[0].Count)
+	case *core.Show:
+		if _, dice := n.X.(*core.Dice); dice {
+			return findPlainD6(&n.X, terms)
+		}
+	case *core.Prim:
+		if n.Op.IsBinary() || n.Op == value.Sum {
+			plain := true
+			core.Children(n, func(child *core.Node) { plain = findPlainD6(child, terms) && plain })
+			return plain
+		}
+	}
+	return !core.MayDraw(*at)
+}

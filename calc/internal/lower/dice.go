@@ -1,0 +1,175 @@
+package lower
+
+import (
+	"cmp"
+	"strconv"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang"
+	"saikoro/dicelang/ast"
+)
+
+var stageKinds = map[string]core.StageKind{
+	"kh": core.KeepHighest, "k": core.KeepHighest, "kl": core.KeepLowest,
+	"dh": core.DropHighest, "dl": core.DropLowest, "d": core.DropLowest,
+	"min": core.RaiseTo, "max": core.LowerTo, "ro": core.RerollOnce, "rr": core.Reroll,
+	"!": core.Explode, "!!": core.Compound,
+}
+
+func (e *env) term(x ast.Expr, groups ...core.Group) *core.Dice {
+	text := e.unit.command
+	if text == "" {
+		text = dicelang.Format(x)
+	}
+	return &core.Dice{Groups: groups, Text: text, Span: e.span(x)}
+}
+
+func (e *env) dice(x *ast.Dice) core.Node {
+	g := core.Group{Count: core.Int(1)}
+	if x.Count != nil {
+		g.Count = e.expr(x.Count)
+	}
+	switch {
+	case x.Die == ast.Percentile:
+		g.Sides = core.Int(100)
+	case x.Die == ast.Fate:
+		g.Faces = []core.Face{{Value: core.Int(-1), To: core.Int(1)}}
+	case x.Die == ast.TensUnits:
+		g.Faces = []core.Face{{Value: e.tensAndUnits(x.Order)}}
+	case x.Die == ast.Listed:
+		g.Faces = e.faces(x.Faces)
+	case x.Sides != nil:
+		g.Sides = e.expr(x.Sides)
+	default:
+		g.Sides = core.Int(cmp.Or(e.unit.system.DefaultSides, 6))
+	}
+	dice := e.term(x, g)
+	e.modify(dice, x.Modifiers, x.Die == ast.TensUnits)
+	e.checkFixed(x, dice)
+	return dice
+}
+
+func (e *env) faces(listed []ast.Expr) (faces []core.Face) {
+	for _, x := range listed {
+		if run, several := x.(*ast.Range); several {
+			faces = append(faces, core.Face{Value: e.expr(run.From), To: e.expr(run.To)})
+		} else {
+			faces = append(faces, core.Face{Value: e.expr(x)})
+		}
+	}
+	return faces
+}
+
+func (e *env) tensAndUnits(order string) core.Node {
+	d6 := func() core.Node { return plainDie(6) }
+	read := func(tens, units core.Node) core.Node {
+		return core.Apply(ast.Span{}, value.Add, 0, core.Apply(ast.Span{}, value.Multiply, 0, tens, core.Int(10)), units)
+	}
+	first, second := value.Min, value.Max
+	switch {
+	case order == "N" || order == "" && !e.unit.system.SortsD66:
+		return read(d6(), d6())
+	case order == "D":
+		first, second = second, first
+	}
+	var bindings []core.Binding
+	a, b := e.bind(&bindings, "", d6()), e.bind(&bindings, "", d6())
+	return core.Within(bindings, read(
+		core.Apply(ast.Span{}, first, 0, a, b), core.Apply(ast.Span{}, second, 0, core.Shallow(a), core.Shallow(b))))
+}
+
+// plainDie is one die that the reply does not mention.
+func plainDie(sides int) *core.Dice {
+	return &core.Dice{Groups: []core.Group{{Count: core.Int(1), Sides: core.Int(int64(sides))}}}
+}
+
+func (e *env) braces(x *ast.Pool) core.Node {
+	dice := e.term(x)
+	for _, item := range x.Items {
+		dice.Groups = append(dice.Groups, core.Group{Count: core.Int(1), Faces: []core.Face{{Value: e.expr(item)}}})
+	}
+	for _, m := range x.Modifiers {
+		if stageKinds[m.Name] >= core.RerollOnce {
+			e.refuse(m, fault.ModifierOnBraces, "modifier", m.Name)
+		}
+	}
+	e.modify(dice, x.Modifiers, false)
+	e.checkFixed(x, dice)
+	return dice
+}
+
+func (e *env) modify(dice *core.Dice, modifiers []*ast.Modifier, tensAndUnits bool) {
+	for _, m := range modifiers {
+		test, arg := value.GreaterEqual, core.Node(nil)
+		if m.Condition != nil {
+			arg = e.expr(m.Condition.Value)
+		}
+		if m.Name == "ro" || m.Name == "rr" || m.Name == "cs" || m.Name == "cf" {
+			if arg == nil {
+				e.refuse(m, fault.ModifierNumber, "modifier", m.Name)
+			}
+			test = operations[m.Condition.Op]
+			e.noteStrict(m)
+		}
+		switch counts := len(dice.Tallies); {
+		case m.Name == "cf" && counts == 0:
+			e.refuse(m, fault.FailuresAlone)
+		case counts > 0 && (m.Name != "cf" || counts > 1):
+			e.refuse(m, fault.ModifierOrder, "modifier", m.Name)
+		case m.Name == "cs" || m.Name == "cf":
+			dice.Tallies = append(dice.Tallies, core.Tally{Test: test, Arg: arg, Points: int64(1 - 2*counts)})
+			continue
+		}
+		stage := core.Stage{Kind: stageKinds[m.Name], Test: test, Arg: arg, Bare: m.Name == "d"}
+		switch {
+		case arg != nil:
+		case !stage.Kind.Repeats():
+			stage.Arg = core.Int(1)
+			if bare, ok := map[string]core.StageKind{"max": core.KeepHighest, "min": core.KeepLowest}[m.Name]; ok {
+				stage.Kind = bare
+			}
+		case tensAndUnits:
+			stage.Arg = core.Int(66)
+		default:
+			e.checkTopFace(m, dice.Groups[0].Faces)
+		}
+		dice.Stages = append(dice.Stages, stage)
+	}
+}
+
+// checkTopFace refuses a bare ! on a die whose highest face would itself have to be rolled.
+func (e *env) checkTopFace(m *ast.Modifier, faces []core.Face) {
+	for _, face := range faces {
+		if face.To == nil && core.MayDraw(face.Value) {
+			e.refuse(m, fault.NoTopFace, "modifier", m.Name)
+		}
+	}
+}
+
+// checkFixed refuses, before anything is rolled, a term whose written numbers are already wrong.
+func (e *env) checkFixed(x ast.Node, dice *core.Dice) {
+	if !e.dead {
+		e.check(x, e.Limits.CheckFixed(dice))
+	}
+}
+
+func (e *env) choice(x *ast.Choice) core.Node {
+	if x.Count < 1 || x.Count > len(x.Items) {
+		e.refuse(x, fault.ChoiceCount, "count", strconv.Itoa(x.Count), "items", strconv.Itoa(len(x.Items)))
+	}
+	items := make([]core.Node, len(x.Items))
+	for i, item := range x.Items {
+		items[i] = e.label(item)
+	}
+	args := []core.Node{core.Apply(e.span(x), value.MakeList, 0, items...)}
+	for left := len(items); left > len(items)-x.Count; left-- {
+		if left == 1 {
+			args = append(args, core.Int(1))
+		} else {
+			args = append(args, plainDie(left))
+		}
+	}
+	return core.Apply(e.span(x), value.Choose, 0, args...)
+}

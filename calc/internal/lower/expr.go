@@ -1,0 +1,174 @@
+package lower
+
+import (
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang"
+	"saikoro/dicelang/ast"
+)
+
+var operations = map[ast.Op]value.Op{
+	ast.Plus: value.Add, ast.Minus: value.Subtract, ast.Times: value.Multiply, ast.Divide: value.Divide,
+	ast.Equal: value.Equal, ast.NotEqual: value.NotEqual, ast.Less: value.Less, ast.LessEqual: value.LessEqual,
+	ast.Greater: value.Greater, ast.GreaterEqual: value.GreaterEqual, "": value.Equal,
+}
+
+var roundings = map[string]value.Op{
+	"C": value.DivideUp, "U": value.DivideUp, "R": value.DivideNearest, "F": value.DivideDown,
+}
+
+func (e *env) expr(x ast.Expr) core.Node {
+	e.grow(x)
+	switch x := x.(type) {
+	case *ast.Number:
+		return e.number(x)
+	case *ast.Truth:
+		return truth(x.Value)
+	case *ast.Label:
+		return e.label(x.Text)
+	case *ast.Name:
+		return e.name(x)
+	case *ast.Group:
+		return e.expr(x.X)
+	case *ast.Tagged:
+		inner := e.expr(x.X)
+		return e.inherit(&core.Show{Tag: x.Tag, X: inner}, inner)
+	case *ast.Unary:
+		return e.unary(x)
+	case *ast.Binary:
+		return e.binary(x)
+	case *ast.Comparison:
+		return e.comparison(x)
+	case *ast.Let:
+		var bindings []core.Binding
+		body := e.lets(&bindings, x.Binding).expr(x.Body)
+		return core.Within(bindings, body)
+	case *ast.If:
+		return e.branch(x.Cond, func(e *env) core.Node { return e.expr(x.Then) }, func(e *env) core.Node { return e.expr(x.Else) })
+	case *ast.List:
+		return core.Apply(e.span(x), value.MakeList, 0, e.exprs(x.Items)...)
+	case *ast.Dice:
+		return e.asDiceTotal(e.dice(x))
+	case *ast.Pool:
+		return e.asDiceTotal(e.braces(x))
+	case *ast.Choice:
+		return e.choice(x)
+	case *ast.Of:
+		e.refuse(x, fault.OfNeedsTarget, "example", dicelang.Format(x)+"=7")
+	case *ast.Condition, *ast.Range:
+		e.refuse(x, fault.StrayCondition, "text", dicelang.Format(x))
+	}
+	var bindings []core.Binding
+	if w := e.command(x, &bindings); w != nil {
+		result := w.value(e.unit.system.Read(w.Command))
+		return core.Within(bindings, result)
+	}
+	return e.call(x.(*ast.Call))
+}
+
+func (e *env) exprs(xs []ast.Expr) []core.Node {
+	nodes := make([]core.Node, len(xs))
+	for i, x := range xs {
+		nodes[i] = e.expr(x)
+	}
+	return nodes
+}
+
+func truth(b bool) core.Node { return &core.Const{Value: value.Bool(b)} }
+
+// truth lowers an expression that must give a truth.
+func (e *env) truth(x ast.Expr) core.Node {
+	return core.Apply(e.span(x), value.AsTruth, 0, e.expr(x))
+}
+
+func (e *env) number(x *ast.Number) core.Node {
+	v, err := value.CheckedRat(x.Value)
+	e.check(x, err)
+	if !x.Decimal {
+		v = v.Plain()
+	}
+	n := &core.Const{Value: v}
+	if x.Percent {
+		e.traits[n] = trait{percent: x}
+	}
+	return n
+}
+
+func (e *env) unary(x *ast.Unary) core.Node {
+	operand := e.expr(x.X)
+	switch x.Op {
+	case ast.Not:
+		return core.Apply(e.span(x.X), value.Not, 0, operand)
+	case ast.Minus:
+		return e.inherit(core.Apply(e.span(x), value.Subtract, 0, core.Int(0), operand), operand)
+	default:
+		return e.inherit(core.Apply(e.span(x), value.Add, 0, core.Int(0), operand), operand)
+	}
+}
+
+func (e *env) binary(x *ast.Binary) core.Node {
+	second := func(e *env) core.Node { return e.truth(x.Y) }
+	switch x.Op {
+	case ast.And:
+		return e.branch(x.X, second, func(*env) core.Node { return truth(false) })
+	case ast.Or:
+		return e.branch(x.X, func(*env) core.Node { return truth(true) }, second)
+	}
+	left, right := e.expr(x.X), e.expr(x.Y)
+	op, rounded := roundings[x.Rounding]
+	if !rounded {
+		op = operations[x.Op]
+	}
+	result := core.Apply(e.span(x), op, 0, left, right)
+	if op == value.Add || op == value.Subtract {
+		e.checkPercent(x, left, right)
+		e.inherit(result, left, right)
+		// A rule adds 0 for each option that was left out.
+		if zero, fixed := core.Constant(right); fixed && zero == value.Int(0) && e.unit.command != "" {
+			return left
+		}
+	}
+	e.noteZeroDivision(x, result)
+	return result
+}
+
+func (e *env) comparison(x *ast.Comparison) core.Node {
+	if x.Condition.Value == nil {
+		e.refuse(x.Condition, fault.StrayOpenTarget)
+	}
+	test := operations[x.Condition.Op]
+	if of, searches := unwrapped(x.X).(*ast.Of); searches {
+		var before []core.Binding
+		prim, target := e.of(of, &before, value.Of), e.expr(x.Condition.Value)
+		e.checkPercent(x.Condition.Value, e.asDiceTotal(core.Int(0)), target)
+		prim.Test, prim.Args = test, append(prim.Args, target)
+		return core.Within(before, prim)
+	}
+	left, right := e.expr(x.X), e.expr(x.Condition.Value)
+	e.checkComparison(x, left, right)
+	return core.Apply(e.span(x), test, 0, left, right)
+}
+
+// of lowers KofP. K is rolled before the pool, though the pool is the first argument.
+func (e *env) of(x *ast.Of, before *[]core.Binding, op value.Op) *core.Prim {
+	count := e.alias(before, e.expr(x.Count))
+	return &core.Prim{Op: op, Args: []core.Node{e.expr(x.Pool), count}, Span: e.span(x)}
+}
+
+// branch makes an If, or just the branch taken when the condition is fixed.
+func (e *env) branch(cond ast.Expr, then, otherwise func(*env) core.Node) core.Node {
+	test := e.expr(cond)
+	taken, fixed := core.Constant(test)
+	if !fixed || taken.Kind != value.Truth {
+		return &core.If{Cond: test, Then: then(e), Else: otherwise(e), Span: e.span(cond)}
+	}
+	if taken.N == 0 {
+		then, otherwise = otherwise, then
+	}
+	dead := *e
+	dead.dead = true
+	result := then(e)
+	otherwise(&dead) // its names must still be right
+	return result
+}

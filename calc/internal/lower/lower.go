@@ -1,0 +1,203 @@
+// Package lower gives a syntax tree its meaning: it resolves names, macros, library functions
+// and game systems, and leaves a program of the core.
+package lower
+
+import (
+	"strconv"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/systems"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang"
+	"saikoro/dicelang/ast"
+)
+
+// maxNodes bounds a program with its macros written out, which could otherwise double at each level.
+const maxNodes = 50_000
+
+// Options is the setting in which a tree is lowered.
+type Options struct {
+	System     *systems.System
+	Macros     map[string]string
+	Parsing    dicelang.Options // for the macros
+	Limits     core.TermLimits
+	TableCells int
+}
+
+// Result is a lowered program, with what was learned on the way.
+type Result struct {
+	Program *core.Program
+	Macros  []string // those used
+	Notes   []Note
+	Edition string
+	// Repeat, Secret and Comment are the input's, or else those of the macro that is the whole input.
+	Repeat  int
+	Secret  bool
+	Comment string
+}
+
+type lowerer struct {
+	Options
+	Result
+	macros  map[string]*macro
+	library map[string]*unit
+	labels  map[string]int
+	traits  map[core.Node]trait
+	nodes   int
+}
+
+// Program lowers one input. It refuses with a *dicelang.Error.
+func Program(tree *ast.Program, options Options) (*Result, error) {
+	return run(options, func(l *lowerer) {
+		top := &env{lowerer: l, unit: &unit{system: l.System, seesMacros: true, typed: true}}
+		top.define(tree.Defs)
+		top.question(tree)
+		l.Program.Settle()
+	})
+}
+
+func run(options Options, work func(*lowerer)) (*Result, error) {
+	l := &lowerer{
+		Options: options,
+		Result:  Result{Program: &core.Program{Limits: options.Limits}},
+		macros:  map[string]*macro{},
+		library: map[string]*unit{},
+		labels:  map[string]int{},
+		traits:  map[core.Node]trait{},
+	}
+	if err := fault.Catch(func() { work(l) }); err != nil {
+		return nil, err
+	}
+	return &l.Result, nil
+}
+
+// unit is one text with its own defs: the input, a macro, a library file or a game system's rule.
+type unit struct {
+	system     *systems.System
+	functions  map[string]*core.Function
+	seesMacros bool
+	typed      bool   // it is the input, so its places can be shown
+	macro      string // the macro that it is
+	command    string // the command whose rule it is
+	constants  map[string]core.Node
+}
+
+// env is a place in a unit: what is in scope there.
+type env struct {
+	*lowerer
+	unit  *unit
+	scope *entry
+	site  ast.Span // stands for every place in a unit that was not typed
+	dead  bool     // in a branch that can never be taken
+}
+
+type entry struct {
+	name  string
+	node  core.Node // a Const or a Ref
+	outer *entry
+}
+
+func (e *env) span(n ast.Node) ast.Span {
+	if e.unit.typed {
+		return n.Place()
+	}
+	return e.site
+}
+
+func (e *env) refuse(n ast.Node, kind dicelang.Kind, args ...string) {
+	e.check(n, fault.New(kind, args...))
+}
+
+func (e *env) check(n ast.Node, err error) {
+	if err != nil {
+		fault.Abort(inMacro(fault.Place(err, e.span(n)), e.unit.macro))
+	}
+}
+
+func (e *env) with(name string, n core.Node) *env {
+	inner := *e
+	inner.scope = &entry{name: name, node: n, outer: e.scope}
+	return &inner
+}
+
+// bind returns what stands for n from now on: n itself if it is fixed, else a variable that is added to bindings.
+func (e *env) bind(bindings *[]core.Binding, name string, n core.Node) core.Node {
+	if _, fixed := n.(*core.Const); fixed {
+		return n
+	}
+	v := &core.Var{}
+	if e.unit.command == "" {
+		v.Name = name
+	}
+	*bindings = append(*bindings, core.Binding{Var: v, Value: n})
+	ref := &core.Ref{Var: v}
+	e.inherit(ref, n)
+	return ref
+}
+
+// alias is bind for a value that needs no name of its own.
+func (e *env) alias(bindings *[]core.Binding, n core.Node) core.Node {
+	if _, named := n.(*core.Ref); named {
+		return n
+	}
+	return e.bind(bindings, "", n)
+}
+
+// lets binds each let in turn, and returns the scope after them.
+func (e *env) lets(bindings *[]core.Binding, lets ...*ast.Binding) *env {
+	for _, let := range lets {
+		e = e.with(let.Name.Text, e.bind(bindings, let.Name.Text, e.expr(let.Value)))
+	}
+	return e
+}
+
+// define lowers the defs of e's unit, which may call one another in any order.
+func (e *env) define(defs []*ast.Def) {
+	if e.unit.functions == nil {
+		e.unit.functions = map[string]*core.Function{}
+	}
+	for _, def := range defs {
+		f := &core.Function{}
+		if e.unit.command == "" {
+			f.Name = def.Name.Text
+		}
+		for _, param := range def.Params {
+			f.Params = append(f.Params, &core.Var{Name: param.Text})
+		}
+		e.unit.functions[def.Name.Text] = f
+		e.Program.Functions = append(e.Program.Functions, f)
+	}
+	for _, def := range defs {
+		f := e.unit.functions[def.Name.Text]
+		body := &env{lowerer: e.lowerer, unit: e.unit, site: e.site}
+		for _, param := range f.Params {
+			body = body.with(param.Name, &core.Ref{Var: param})
+		}
+		f.Body = body.expr(def.Body)
+	}
+}
+
+func (e *env) label(text string) core.Node {
+	if _, seen := e.labels[text]; !seen {
+		e.labels[text] = len(e.labels)
+	}
+	return &core.Const{Value: value.Text(text, e.labels[text])}
+}
+
+func (e *env) grow(n ast.Node) {
+	if e.nodes++; e.nodes > maxNodes {
+		e.refuse(n, fault.MacroLimit, "limit", strconv.Itoa(maxNodes))
+	}
+}
+
+// unwrapped looks through brackets.
+func unwrapped(x ast.Expr) ast.Expr {
+	for {
+		group, ok := x.(*ast.Group)
+		if !ok {
+			return x
+		}
+		x = group.X
+	}
+}

@@ -1,0 +1,108 @@
+package lower
+
+import (
+	"math/big"
+	"slices"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang"
+	"saikoro/dicelang/ast"
+)
+
+// Note says that another bot would read the input differently.
+type Note struct {
+	Kind string
+	Args map[string]string
+}
+
+// nearlyAlways is the chance of failing below which a total was probably meant as a count.
+const nearlyAlways = 0.05
+
+// note adds the first note of each kind, for what the user typed.
+func (e *env) note(kind string, args map[string]string) {
+	if e.unit.typed && !slices.ContainsFunc(e.Notes, func(n Note) bool { return n.Kind == kind }) {
+		e.Notes = append(e.Notes, Note{Kind: kind, Args: args})
+	}
+}
+
+func (e *env) noteOther(kind string, other ast.Node) {
+	e.note(kind, map[string]string{"other": dicelang.Format(other)})
+}
+
+// written returns a whole number that was typed as one, or the fallback for one left out.
+func written(x ast.Expr, fallback int64) (int64, bool) {
+	if x == nil {
+		return fallback, true
+	}
+	number, ok := x.(*ast.Number)
+	if !ok || number.Decimal || !number.Value.Num().IsInt64() {
+		return 0, false
+	}
+	return number.Value.Num().Int64(), true
+}
+
+func literal(n int64) *ast.Number { return &ast.Number{Value: big.NewRat(n, 1)} }
+
+func withModifiers(x *ast.Dice, kept int, more ...*ast.Modifier) *ast.Dice {
+	other := *x
+	other.Modifiers = slices.Concat(x.Modifiers[:kept], more)
+	return &other
+}
+
+func (e *env) noteTarget(x *ast.Comparison) {
+	dice, ok := x.X.(*ast.Dice)
+	if !ok || dice.Die != ast.Numbered || x.Condition.Op != ast.GreaterEqual && x.Condition.Op != ast.Greater {
+		return
+	}
+	count, knownCount := written(dice.Count, 1)
+	sides, knownSides := written(dice.Sides, 6)
+	least, knownTarget := written(x.Condition.Value, 0)
+	if x.Condition.Op == ast.Greater {
+		least++
+	}
+	if !knownSides || !knownTarget || least < 2 || least > sides {
+		return
+	}
+	last := len(dice.Modifiers) - 1
+	switch {
+	case last >= 0:
+		if m := dice.Modifiers[last]; m.Name[0] == '!' && m.Condition == nil {
+			e.noteOther("explode-target", withModifiers(dice, last, &ast.Modifier{Name: m.Name, Condition: &ast.Condition{Value: literal(least)}}))
+		}
+	case knownCount && count > 1:
+		fails := 1.0 // a total below `least` is a choice of count numbers out of least-1
+		for i := int64(0); i < count && fails > 0; i++ {
+			fails *= float64(least-1-i) / float64(i+1) / float64(sides)
+		}
+		if fails < nearlyAlways {
+			e.noteOther("count-target", withModifiers(dice, 0, &ast.Modifier{Name: "cs", Condition: x.Condition}))
+		}
+	}
+}
+
+func (e *env) noteStrict(m *ast.Modifier) {
+	if op := m.Condition.Op; op == ast.Less || op == ast.Greater {
+		e.noteOther("strict-modifier", &ast.Modifier{Name: m.Name, Condition: &ast.Condition{Op: op + "=", Value: m.Condition.Value}})
+	}
+}
+
+func (e *env) noteZeroDivision(x *ast.Binary, result core.Node) {
+	quotient, fixed := core.Constant(result)
+	if x.Op != ast.Divide || x.Rounding != "" || !fixed || quotient != value.Int(0) {
+		return
+	}
+	dividend, first := written(x.X, 0)
+	if _, second := written(x.Y, 0); first && second && dividend != 0 {
+		e.note("zero-division", map[string]string{"other": dicelang.Format(x.X) + ".0/" + dicelang.Format(x.Y)})
+	}
+}
+
+func (e *env) noteOpenEnded(x *ast.Dice) {
+	count, known := written(x.Count, 1)
+	sides, _ := written(x.Sides, 0)
+	if known && count > 1 && sides == 6 && len(x.Modifiers) == 1 && x.Modifiers[0].Name == "!" && x.Modifiers[0].Condition == nil {
+		n := dicelang.Format(x.Count)
+		e.note("open-ended", map[string]string{"highest": n + "d6!!kh1", "doubles": "doubles(" + n + ")"})
+	}
+}

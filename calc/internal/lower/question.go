@@ -1,0 +1,147 @@
+package lower
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang"
+	"saikoro/dicelang/ast"
+)
+
+const maxAxes = 2
+
+// question lowers the input, or a macro that stands as its main expression.
+func (e *env) question(tree *ast.Program) {
+	p := e.Program
+	e.Repeat, e.Secret, e.Comment = cmp.Or(e.Repeat, tree.Repeat), e.Secret || tree.Secret, cmp.Or(e.Comment, tree.Comment)
+	for _, axis := range tree.For {
+		e = e.axis(axis)
+	}
+	shared := &p.Shared
+	if p.Given != nil { // a macro's own lets must not be seen as part of the condition round it
+		shared = &p.Steps
+	}
+	e = e.lets(shared, tree.Lets...)
+	if tree.Given != nil {
+		if p.Given != nil {
+			e.refuse(tree.Given, fault.MacroQuestion, "name", e.unit.macro)
+		}
+		p.Given, p.GivenSpan = e.truth(tree.Given), e.span(tree.Given)
+	}
+	p.Span = e.span(tree.Sides[0])
+	if len(tree.Sides) == 1 {
+		e.main(tree.Sides[0])
+		return
+	}
+	var contestants []core.Node
+	for _, side := range tree.Sides {
+		total := e.bind(&p.Steps, "", e.expr(side))
+		p.Sides, contestants = append(p.Sides, total), append(contestants, core.Copy(total, nil))
+		p.SideTexts = append(p.SideTexts, dicelang.Format(side))
+	}
+	p.Ruling.Verdict = core.Apply(p.Span, value.Contest, 0, contestants...)
+}
+
+func (e *env) main(x ast.Expr) {
+	p := e.Program
+	switch x := unwrapped(x).(type) {
+	case *ast.Let:
+		e.lets(&p.Steps, x.Binding).main(x.Body)
+		return
+	case *ast.Name:
+		if m := e.macroNamed(x); m != nil && len(m.tree.Sides) > 0 {
+			e.expand(x, m, func(inside *env) { inside.question(m.tree) })
+			return
+		}
+	case *ast.Of:
+		p.Possible = e.of(x, &p.Steps, value.Possible)
+		return
+	case *ast.Comparison:
+		if _, searches := unwrapped(x.X).(*ast.Of); !searches {
+			e.mainComparison(x)
+			return
+		}
+	case *ast.Dice:
+		e.noteOpenEnded(x)
+	default:
+		if w := e.command(x, &p.Steps); w != nil {
+			w.rule(e.unit.system.Read(w.Command))
+			return
+		}
+	}
+	p.Value = e.expr(x)
+}
+
+func (e *env) mainComparison(x *ast.Comparison) {
+	p := e.Program
+	left, open := e.expr(x.X), x.Condition.Value == nil
+	judge := e.plainRoll(x, &left)
+	p.Value = e.bind(&p.Steps, "", left)
+	var target core.Node
+	if !open {
+		target = e.bind(&p.Steps, "", e.expr(x.Condition.Value))
+		e.checkComparison(x, left, target)
+		p.Comparison = &core.Comparison{Test: operations[x.Condition.Op], Target: target}
+	}
+	switch {
+	case judge != nil && judge(target):
+		p.Comparison = nil // the verdict no longer follows from the value alone
+	case !open:
+		p.Ruling.Success = core.Apply(p.Span, p.Comparison.Test, 0, core.Copy(p.Value, nil), core.Copy(target, nil))
+	}
+}
+
+func (e *env) axis(axis *ast.Axis) *env {
+	p, name := e.Program, axis.Name.Text
+	if slices.ContainsFunc(p.Axes, func(other core.Axis) bool { return other.Var.Name == name }) {
+		e.refuse(axis.Name, fault.AxisRepeated, "name", name)
+	}
+	values := e.axisValues(axis.Values)
+	if len(p.Axes) == maxAxes || len(values) == 0 {
+		e.refuse(axis, fault.TableShape)
+	}
+	v := &core.Var{Name: name}
+	p.Axes = append(p.Axes, core.Axis{Var: v, Values: values})
+	e.checkCells(axis, int64(len(p.Cells())))
+	return e.with(name, &core.Ref{Var: v})
+}
+
+func (e *env) axisValues(x ast.Expr) (values []value.Value) {
+	fixed := func(x ast.Expr) value.Value {
+		n := e.expr(x)
+		v, ok := core.Constant(n)
+		if !ok {
+			e.refuse(x, fault.AxisNotFixed)
+		}
+		return v
+	}
+	switch x := x.(type) {
+	case *ast.Range:
+		first, size, err := core.Range(fixed(x.From), fixed(x.To))
+		e.check(x, err)
+		e.checkCells(x, size)
+		for i := range size {
+			values = append(values, value.Int(first+i))
+		}
+	case *ast.List:
+		for _, item := range x.Items {
+			if _, several := item.(*ast.Range); several {
+				values = append(values, e.axisValues(item)...)
+			} else {
+				values = append(values, fixed(item))
+			}
+			e.checkCells(x, int64(len(values)))
+		}
+	}
+	return values
+}
+
+func (e *env) checkCells(n ast.Node, cells int64) {
+	if cells > int64(e.TableCells) {
+		e.refuse(n, fault.CellLimit, "limit", strconv.Itoa(e.TableCells))
+	}
+}

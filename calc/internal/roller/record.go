@@ -1,0 +1,152 @@
+package roller
+
+import (
+	"slices"
+	"strconv"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/value"
+)
+
+// maxSteps is far more than a reply can show.
+const maxSteps = 1000
+
+// Record is what happened in one roll.
+type Record struct {
+	Draws []Draw
+	Steps []Step
+	Cut   int // steps past maxSteps
+}
+
+// Draw is one die as it fell.
+type Draw struct{ Face, Sides int }
+
+// StepKind is the sort of thing that a Step records.
+type StepKind int
+
+// The kinds of step, in the order of package calc's.
+const (
+	StepDice StepKind = iota
+	StepLet
+	StepCall
+	StepChance
+	StepDecision
+	StepDetail
+)
+
+// Step is one event of a roll.
+type Step struct {
+	Kind             StepKind
+	Depth            int
+	Text, Tag, Value string
+	Dice             []Die
+}
+
+// Die is one die of a step. Package calc says what the fields mean.
+type Die struct {
+	Value string
+	Parts []string
+	Round int
+
+	Dropped, Rerolled, Exploded, Hit, Miss, Highest, Lowest bool
+}
+
+// Keep makes the machine write its next rolls into record. The program must be compiled for that.
+func (m *Machine) Keep(record *Record) { m.record = record }
+
+func (r *Record) hasRoom() bool {
+	if len(r.Steps) >= maxSteps {
+		r.Cut++
+		return false
+	}
+	return true
+}
+
+func (m *Machine) step(s Step) {
+	if m.record.hasRoom() {
+		s.Depth = m.depth
+		m.record.Steps = append(m.record.Steps, s)
+	}
+}
+
+// brief writes a value in a step, where a continuous number needs only a few digits.
+func brief(v value.Value) string {
+	if v.Kind != value.Real {
+		return v.String()
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', 6, 64), 64) // it parses what it printed
+	return value.Float(rounded).String()
+}
+
+func recordLet(b core.Binding, rolled code) code {
+	inner := b.Value
+	if show, tagged := inner.(*core.Show); tagged {
+		inner = show.X
+	}
+	if _, plainDice := inner.(*core.Dice); plainDice || b.Var.Name == "" {
+		return rolled
+	}
+	return func(m *Machine) value.Value {
+		v := rolled(m)
+		if m.record.hasRoom() {
+			m.step(Step{Kind: StepLet, Text: b.Var.Name, Value: brief(v)})
+		}
+		return v
+	}
+}
+
+func recordShow(n *core.Show, x code) code {
+	return func(m *Machine) value.Value {
+		start := len(m.record.Steps)
+		v := x(m)
+		if n.Detail != "" {
+			m.step(Step{Kind: StepDetail, Text: n.Detail, Value: brief(v)})
+		}
+		for i := start; i < len(m.record.Steps) && n.Tag != ""; i++ {
+			if s := &m.record.Steps[i]; s.Kind == StepDice && s.Tag == "" {
+				s.Tag = n.Tag
+			}
+		}
+		return v
+	}
+}
+
+// markPicked marks the dice that satisfy a KofP, in the latest step that shows just that pool.
+func (r *Record) markPicked(test value.Op, args []value.Value) {
+	if args[0].Kind != value.Pool {
+		return
+	}
+	pool := args[0].Items()
+	k, _ := args[1].Integer()
+	positions, _, _ := value.Pick(pool, k, test, args[2]) // the same search has just succeeded
+	var faces []string
+	for _, face := range pool {
+		faces = append(faces, brief(face))
+	}
+	for _, s := range slices.Backward(r.Steps) {
+		kept := map[string][]*Die{}
+		for i := range s.Dice {
+			if d := &s.Dice[i]; !d.Dropped && !d.Rerolled {
+				kept[d.Value] = append(kept[d.Value], d)
+			}
+		}
+		if !holdsAll(kept, faces) {
+			continue
+		}
+		for _, position := range positions {
+			equal := kept[faces[position]]
+			equal[0].Hit, kept[faces[position]] = true, equal[1:]
+		}
+		return
+	}
+}
+
+func holdsAll(dice map[string][]*Die, faces []string) bool {
+	needed := map[string]int{}
+	for _, face := range faces {
+		if needed[face]++; needed[face] > len(dice[face]) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,190 @@
+package value
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"saikoro/calc/internal/fault"
+)
+
+// MaxItems is the most items in a pool or list, so that joining in a loop cannot fill memory.
+const MaxItems = 200_000
+
+// Apply computes any operation. test is the comparison of Count, Only and Of.
+// It does not keep args.
+func Apply(op, test Op, args []Value) (Value, error) {
+	switch {
+	case op.IsBinary():
+		return Binary(op, args[0], args[1])
+	case op.IsUnary():
+		return Unary(op, args[0])
+	case op == Contest:
+		return contest(args)
+	case op == Raise:
+		return Value{}, fault.New(fault.Raised, "text", args[0].String())
+	case op == Sum && args[0].isNumeric():
+		return args[0].AsNumber(), nil
+	case slices.ContainsFunc(args, func(v Value) bool { return v.Kind >= Spread }):
+		return Value{Kind: Unknown}, nil // so a pool or list only ever holds definite items
+	case op == MakeList:
+		return checkSize(NewList(slices.Clone(args)))
+	case op == Choose:
+		return choose(args[0].Items(), args[1:]), nil
+	case op == With:
+		return with(args[0], args[1], args[2])
+	}
+	for i, arg := range args {
+		if (i == 0 || op.TakesPool(i)) && arg.Kind != Pool && arg.Kind != List {
+			return Value{}, fault.New(fault.NotPool, "value", arg.String())
+		}
+	}
+	switch items := args[0].Items(); op {
+	case Sum:
+		return sum(items)
+	case Len:
+		return Int(int64(len(items))), nil
+	case At:
+		i, err := index(args[1], len(items))
+		if err != nil {
+			return Value{}, err
+		}
+		return items[i], nil
+	case Count:
+		return count(items, test, args[1])
+	default:
+		return applyToPools(op, test, args)
+	}
+}
+
+// Natural returns v as a whole number that is at least 0.
+func Natural(v Value) (int64, error) {
+	n, err := Integer(v)
+	if err == nil && n < 0 {
+		return 0, fault.New(fault.NegativeCount, "value", v.String())
+	}
+	return n, err
+}
+
+// Integer returns v as a whole number.
+func Integer(v Value) (int64, error) {
+	n, ok := v.Integer()
+	if !ok {
+		return 0, fault.New(fault.NotWhole, "value", v.String())
+	}
+	return n, nil
+}
+
+// Meets reports whether a definite value meets a condition.
+func Meets(v Value, test Op, operand Value) (bool, error) {
+	holds, err := Binary(test, v, operand)
+	return holds.N == 1, err
+}
+
+func checkSize(v Value) (Value, error) {
+	if v.Size() > MaxItems {
+		return Value{}, fault.New(fault.ItemLimit, "limit", strconv.Itoa(MaxItems))
+	}
+	return v, nil
+}
+
+func total(v Value) (Value, error) {
+	if v.Kind != Pool {
+		return v, nil
+	}
+	return TotalOf(v.Items())
+}
+
+// TotalOf is the total of some dice. A single die may show a label.
+func TotalOf(dice []Value) (Value, error) {
+	if len(dice) == 1 {
+		return dice[0], nil
+	}
+	return sum(dice)
+}
+
+// sum adds whole numbers in a machine word, so that only the total, and not the order, decides an overflow.
+func sum(items []Value) (result Value, err error) {
+	var whole int64
+	for _, item := range items {
+		if item.Kind <= Truth {
+			if whole += item.N; whole > 1<<62 || whole < -1<<62 {
+				return Value{}, fault.New(fault.Overflow)
+			}
+		} else if result, err = Binary(Add, result, item); err != nil {
+			return Value{}, err
+		}
+	}
+	return Binary(Add, result, Int(whole))
+}
+
+func count(items []Value, test Op, operand Value) (Value, error) {
+	var n int64
+	for _, item := range items {
+		met, err := Meets(item, test, operand)
+		if err != nil {
+			return Value{}, err
+		}
+		if met {
+			n++
+		}
+	}
+	return Int(n), nil
+}
+
+func index(position Value, size int) (int, error) {
+	i, err := Integer(position)
+	if err == nil && (i < 1 || i > int64(size)) {
+		err = OutsideList(i, size)
+	}
+	return int(i) - 1, err
+}
+
+// OutsideList is the refusal of an index.
+func OutsideList(position int64, size int) error {
+	return fault.New(fault.OutsideList, "index", strconv.FormatInt(position, 10), "size", strconv.Itoa(size))
+}
+
+func with(list, position, item Value) (Value, error) {
+	if list.Kind != List {
+		return Value{}, fault.New(fault.NotList, "value", list.String())
+	}
+	i, err := index(position, len(list.Items()))
+	if err != nil {
+		return Value{}, err
+	}
+	items := slices.Clone(list.Items())
+	items[i] = item
+	return checkSize(NewList(items))
+}
+
+func choose(items, positions []Value) Value {
+	left := slices.Clone(items)
+	texts := make([]string, len(positions))
+	order := items[positions[0].N-1].N
+	for i, position := range positions {
+		texts[i] = left[position.N-1].String()
+		left = slices.Delete(left, int(position.N-1), int(position.N))
+	}
+	return Text(strings.Join(texts, ", "), int(order))
+}
+
+func contest(sides []Value) (Value, error) {
+	rival := sides[1]
+	for _, side := range sides[1:] {
+		var err error
+		if rival, err = Binary(Max, rival, side); err != nil {
+			return Value{}, err
+		}
+	}
+	for i, test := range [...]Op{Greater, Equal} {
+		holds, err := Binary(test, sides[0], rival)
+		if err != nil || holds.Kind == Unknown {
+			return holds, err
+		}
+		if holds.N == 1 {
+			return [...]Value{Win, Tie}[i], nil
+		}
+	}
+	return Lose, nil
+}

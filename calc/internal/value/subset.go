@@ -1,0 +1,114 @@
+package value
+
+import (
+	"maps"
+	"slices"
+
+	"saikoro/calc/internal/fault"
+)
+
+// maxSearchSteps bounds the search for k dice with a given total, which is hard in general.
+const maxSearchSteps = 1_000_000
+
+// Pick finds k of the dice, which are highest first, whose total meets a condition.
+// It returns their positions.
+func Pick(dice []Value, k int64, test Op, operand Value) (positions []int, found bool, err error) {
+	if !operand.IsNumber() {
+		return nil, false, notNumber(operand)
+	}
+	if k > int64(len(dice)) {
+		return nil, false, nil
+	}
+	size := int(k)
+	// If any k dice meet an inequality, the highest or the lowest k do.
+	for _, first := range [...]int{0, len(dice) - size} {
+		made, err := sum(dice[first : first+size])
+		if err != nil {
+			return nil, false, err
+		}
+		if test.Holds(compareNumbers(made, operand)) {
+			for i := range size {
+				positions = append(positions, first+i)
+			}
+			return positions, true, nil
+		}
+	}
+	if test != Equal {
+		return nil, false, nil
+	}
+	s := search{dice: dice, before: make([]Value, len(dice)+1)}
+	err = fault.Catch(func() {
+		for i, die := range dice {
+			s.before[i+1] = must(Binary(Add, s.before[i], die))
+		}
+		found = s.find(0, size, operand)
+	})
+	return s.picked, found, err
+}
+
+type search struct {
+	dice, before []Value // before[i] is the total of dice[:i]
+	picked       []int
+	steps        int
+}
+
+func must(v Value, err error) Value {
+	if err != nil {
+		fault.Abort(err)
+	}
+	return v
+}
+
+func (s *search) span(from, size int) Value {
+	return must(Binary(Subtract, s.before[from+size], s.before[from]))
+}
+
+func (s *search) find(from, size int, wanted Value) bool {
+	if size == 0 {
+		return compareNumbers(wanted, Value{}) == 0
+	}
+	if compareNumbers(s.span(len(s.dice)-size, size), wanted) > 0 {
+		return false
+	}
+	for i := from; i+size <= len(s.dice) && compareNumbers(s.span(i, size), wanted) >= 0; i++ {
+		if s.steps++; s.steps > maxSearchSteps {
+			fault.Abort(fault.New(fault.SearchLimit))
+		}
+		if i > from && compareNumbers(s.dice[i], s.dice[i-1]) == 0 {
+			continue
+		}
+		if s.find(i+1, size-1, must(Binary(Subtract, wanted, s.dice[i]))) {
+			s.picked = append(s.picked, i)
+			return true
+		}
+	}
+	return false
+}
+
+// possible lists, ascending, the totals that k of the dice can make.
+func possible(dice []Value, k int64) (Value, error) {
+	if k > int64(len(dice)) {
+		return NewList(nil), nil
+	}
+	totals := make([]map[Value]bool, k+1) // by the number of dice used
+	for used := range totals {
+		totals[used] = map[Value]bool{}
+	}
+	totals[0][Value{}] = true
+	steps := 0
+	for i, die := range dice {
+		for used := min(int(k), i+1); used >= max(1, int(k)-(len(dice)-1-i)); used-- {
+			if steps += 1 + len(totals[used-1]); steps > maxSearchSteps {
+				return Value{}, fault.New(fault.SearchLimit)
+			}
+			for made := range totals[used-1] {
+				next, err := Binary(Add, made, die)
+				if err != nil {
+					return Value{}, err
+				}
+				totals[used][next.Plain()] = true
+			}
+		}
+	}
+	return checkSize(NewList(slices.CompactFunc(slices.SortedFunc(maps.Keys(totals[k]), Order), same)))
+}

@@ -1,0 +1,247 @@
+// Package value holds the values of the dice language and the operations on them.
+// The roller and the exact engine both compute with it, so a function means one thing.
+package value
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Limit is the largest magnitude of a number.
+const Limit = 1_000_000_000_000_000
+
+// Kind is the type of a value.
+type Kind uint8
+
+// The kinds. Whole is zero, so that `a.Kind|b.Kind == Whole` tests two values at once.
+const (
+	Whole Kind = iota
+	Truth
+	Decimal
+	Real // a rolled uniform, and whatever is computed from one
+	Label
+	Pool
+	List
+	None    // the value of a command that rolled nothing
+	Spread  // in odds only: a sum of independent uniform terms
+	Vague   // in odds only: some number within bounds
+	Unknown // in odds only: anything
+)
+
+// Value is an immutable value. The zero Value is the whole number 0.
+type Value struct {
+	Kind Kind
+	den  uint32 // of a Decimal that has no ref
+	N    int64  // a Whole; 0 or 1 for a Truth; a Label's place in the source
+	ref  *payload
+}
+
+type payload struct {
+	text   string
+	items  []Value
+	rat    *big.Rat   // a long Decimal, or the least value of a Spread
+	widths []*big.Rat // of a Spread
+	bounds *Bounds
+}
+
+// Int is a whole number.
+func Int(n int64) Value { return Value{N: n} }
+
+// Bool is a truth.
+func Bool(b bool) Value {
+	if b {
+		return Value{Kind: Truth, N: 1}
+	}
+	return Value{Kind: Truth}
+}
+
+// Rat is a decimal. The caller must not change r afterwards.
+func Rat(r *big.Rat) Value {
+	if num, den := r.Num(), r.Denom(); num.BitLen() < 63 && den.BitLen() <= 32 {
+		return Value{Kind: Decimal, N: num.Int64(), den: uint32(den.Uint64())}
+	}
+	return Value{Kind: Decimal, ref: &payload{rat: r}}
+}
+
+// Float is a Real.
+func Float(x float64) Value { return Value{Kind: Real, N: int64(math.Float64bits(x))} }
+
+// Text is a label. Labels are listed by their order, but are equal by their text.
+func Text(text string, order int) Value {
+	return Value{Kind: Label, N: int64(order), ref: &payload{text: text}}
+}
+
+// NewPool takes over the items and sorts them, highest first.
+func NewPool(items []Value) Value {
+	slices.SortFunc(items, func(a, b Value) int { return Order(b, a) })
+	return sortedPool(items)
+}
+
+func sortedPool(items []Value) Value {
+	return Value{Kind: Pool, N: int64(len(items)), ref: &payload{items: items}}
+}
+
+// NewList takes over the items.
+func NewList(items []Value) Value {
+	size := int64(len(items))
+	for _, item := range items {
+		size += int64(item.Size())
+	}
+	return Value{Kind: List, N: size, ref: &payload{items: items}}
+}
+
+// Size counts the items of a pool or list, nested ones included.
+func (v Value) Size() int {
+	switch {
+	case v.Kind == Pool || v.Kind == List:
+		return int(v.N)
+	case v.Kind == Spread:
+		return len(v.ref.widths)
+	}
+	return 0
+}
+
+// Items are those of a pool or list. The caller must not change them.
+func (v Value) Items() []Value { return v.ref.items }
+
+// IsNumber reports whether v is one definite number, as a truth is.
+func (v Value) IsNumber() bool { return v.Kind <= Real }
+
+// IsOpen reports whether v stands for values that the odds have not told apart.
+func (v Value) IsOpen() bool { return v.Kind >= Vague }
+
+// Rat returns a number as a fraction, which the caller must not change.
+func (v Value) Rat() *big.Rat {
+	switch {
+	case v.Kind == Real:
+		return new(big.Rat).SetFloat64(v.Float())
+	case v.Kind != Decimal:
+		return new(big.Rat).SetInt64(v.N)
+	case v.ref != nil:
+		return v.ref.rat
+	}
+	return big.NewRat(v.N, int64(v.den))
+}
+
+// Float returns the float nearest to a number.
+func (v Value) Float() float64 {
+	switch {
+	case v.Kind == Real:
+		return math.Float64frombits(uint64(v.N))
+	case v.Kind != Decimal:
+		return float64(v.N)
+	case v.ref == nil && -1<<53 < v.N && v.N < 1<<53:
+		return float64(v.N) / float64(v.den)
+	}
+	x, _ := v.Rat().Float64()
+	return x
+}
+
+// Integer returns a number that is whole in value, whatever its kind.
+func (v Value) Integer() (n int64, ok bool) {
+	return v.N, v.Kind <= Truth || v.Kind == Decimal && v.den == 1
+}
+
+// Plain drops what tells equal numbers apart: a truth or an integral decimal becomes a Whole.
+func (v Value) Plain() Value {
+	if n, ok := v.Integer(); ok {
+		return Int(n)
+	}
+	return v
+}
+
+// String writes a value for a reader.
+func (v Value) String() string {
+	switch v.Kind {
+	case Whole:
+		return strconv.FormatInt(v.N, 10)
+	case Truth:
+		return strconv.FormatBool(v.N == 1)
+	case Decimal:
+		if digits, exact := v.Rat().FloatPrec(); exact && digits <= 20 {
+			return v.Rat().FloatString(digits)
+		}
+		fallthrough
+	case Real:
+		if x := v.Float(); math.Abs(x) < 1e-9 {
+			return strconv.FormatFloat(x, 'g', -1, 64)
+		}
+		return strconv.FormatFloat(v.Float(), 'f', -1, 64)
+	case Label:
+		return v.ref.text
+	case Pool:
+		return "{" + Join(v.Items()) + "}"
+	case List:
+		return "[" + Join(v.Items()) + "]"
+	case None:
+		return "-"
+	default:
+		return "…"
+	}
+}
+
+// Join writes values with commas between them, and only the first of very many.
+func Join(values []Value) string {
+	const most = 30
+	var texts []string
+	for _, v := range values[:min(len(values), most)] {
+		texts = append(texts, v.String())
+	}
+	if len(values) > most {
+		texts = append(texts, "…")
+	}
+	return strings.Join(texts, ", ")
+}
+
+// AppendKey appends bytes that are equal only for values that behave alike.
+func (v Value) AppendKey(key []byte) []byte {
+	key = append(key, byte(v.Kind))
+	switch {
+	case v.ref == nil:
+		key = binary.AppendVarint(key, v.N)
+		if v.Kind == Decimal {
+			key = binary.AppendUvarint(key, uint64(v.den))
+		}
+	case v.Kind == Label:
+		key = append(binary.AppendUvarint(key, uint64(len(v.ref.text))), v.ref.text...)
+	case v.Kind == Pool || v.Kind == List:
+		key = binary.AppendUvarint(key, uint64(len(v.ref.items)))
+		for _, item := range v.ref.items {
+			key = item.AppendKey(key)
+		}
+	case v.Kind == Vague:
+		key = binary.AppendUvarint(key, math.Float64bits(v.ref.bounds.Low))
+		key = binary.AppendUvarint(key, math.Float64bits(v.ref.bounds.High))
+		key = strconv.AppendBool(key, v.ref.bounds.Whole)
+	default:
+		key[len(key)-1] |= 0x80
+		key = append(key, v.ref.rat.String()...)
+		for _, width := range v.ref.widths {
+			key = append(append(key, ' '), width.String()...)
+		}
+		key = append(key, ';')
+	}
+	return key
+}
+
+// Flat reports whether == on v is the same as comparing keys.
+func (v Value) Flat() bool { return v.ref == nil }
+
+// Order sorts values: numbers ascending, then the other kinds in turn.
+func Order(a, b Value) int {
+	if a.Kind|b.Kind == Whole {
+		return cmp.Compare(a.N, b.N)
+	}
+	if a.IsNumber() && b.IsNumber() {
+		return cmp.Or(compareNumbers(a, b), cmp.Compare(a.Kind, b.Kind))
+	}
+	if a.Kind == Label && b.Kind == Label {
+		return cmp.Or(cmp.Compare(a.N, b.N), cmp.Compare(a.ref.text, b.ref.text))
+	}
+	return cmp.Compare(a.Kind, b.Kind)
+}

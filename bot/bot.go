@@ -1,0 +1,84 @@
+// Package bot is the dice bot: the same commands on Discord and in a terminal, over one store.
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/commands"
+	"saikoro/bot/internal/console"
+	"saikoro/bot/internal/discord"
+	"saikoro/bot/internal/store"
+)
+
+// ErrNoToken is what Serve returns when Config has no Token.
+var ErrNoToken = errors.New("no Discord token is set")
+
+// Bot answers players. Close it when done.
+type Bot struct {
+	config Config
+	store  *store.Store
+}
+
+// New opens the store, creating or upgrading it as needed, and refuses one from a newer release.
+// A store that is merely unusable is logged and tried again later, for dice can roll without it.
+func New(config Config) (*Bot, error) {
+	config = config.filled()
+	for _, language := range []string{config.PublicLanguage, config.PrivateLanguage} {
+		if lang := chat.Lang(language); lang != "" && lang != chat.English && lang != chat.Japanese {
+			return nil, fmt.Errorf(`the language %q is neither "en" nor "ja"`, language)
+		}
+	}
+	opened, err := store.Open(config.StorePath, store.Options{Quotas: store.Quotas(config.Quotas), Logger: config.Logger})
+	if err != nil {
+		return nil, err
+	}
+	return &Bot{config: config, store: opened}, nil
+}
+
+// Serve runs the bot on Discord until ctx ends, finishes the replies in flight, and returns nil.
+// It reconnects after any passing fault. An error is one that the operator must mend, and says how.
+func (b *Bot) Serve(ctx context.Context) error {
+	c := b.config
+	if c.Token == "" {
+		return ErrNoToken
+	}
+	return discord.Serve(ctx, discord.Config{Token: c.Token, APIURL: c.APIURL, PlainMessages: c.PlainMessages, Logger: c.Logger},
+		b.handler(false))
+}
+
+// ConsoleOptions says where a console reads and writes.
+type ConsoleOptions struct {
+	// In and Out get line editing and history when they are os.Stdin and os.Stdout, and a terminal.
+	In  io.Reader
+	Out io.Writer
+	// Language is "ja" for Japanese, and otherwise English. The languages of Config come first.
+	Language string
+}
+
+// Console answers commands line by line until the input or ctx ends. In a terminal,
+// Ctrl-C stops only the calculation in hand, so ctx should not end on that signal.
+func (b *Bot) Console(ctx context.Context, options ConsoleOptions) error {
+	lang := chat.English
+	if chat.Lang(options.Language) == chat.Japanese {
+		lang = chat.Japanese
+	}
+	return console.Run(ctx, b.handler(true),
+		console.Config{In: options.In, Out: options.Out, Lang: lang, HistoryFile: b.config.StorePath + "-history"})
+}
+
+// Close writes what is waiting to the store and closes it. Call it after Serve or Console has returned.
+func (b *Bot) Close() error { return b.store.Close() }
+
+func (b *Bot) handler(local bool) *commands.Handler {
+	c := b.config
+	return commands.New(commands.Config{
+		Store: b.store, Limits: c.Limits, Logger: c.Logger, Local: local, PlainMessages: c.PlainMessages,
+		PublicLang: chat.Lang(c.PublicLanguage), PrivateLang: chat.Lang(c.PrivateLanguage),
+		Workers: c.Workers, QueueLength: c.QueueLength, CacheBytes: c.CacheBytes,
+		RequestsPerMinute: c.RequestsPerMinute, Burst: c.RequestBurst,
+	})
+}

@@ -1,0 +1,93 @@
+package bot
+
+import (
+	"cmp"
+	"log/slog"
+	"runtime"
+	"time"
+
+	"saikoro/bot/internal/discord"
+	"saikoro/bot/internal/store"
+	"saikoro/calc"
+)
+
+// Config sets up a Bot. A field left at zero takes the value that DefaultConfig gives it.
+type Config struct {
+	Token  string // Discord's bot token, without "Bot "; only Serve needs it
+	APIURL string // Discord's REST address, before the version
+	// PlainMessages lets channels opt in to rolling ordinary messages.
+	// It needs the privileged Message Content intent.
+	PlainMessages bool
+
+	StorePath string // the SQLite file
+	Quotas    Quotas
+
+	// PublicLanguage and PrivateLanguage are "en" or "ja". With "", a public reply
+	// is in the server's language and a private one in the player's.
+	PublicLanguage, PrivateLanguage string
+
+	Limits calc.Limits
+
+	RequestsPerMinute int // that one player may keep up
+	RequestBurst      int // that one player may make at once
+	Workers           int // heavy calculations at once; 0 suits the number of cores
+	QueueLength       int // heavy calculations that may wait
+	CacheBytes        int // for the answers to repeated questions
+
+	Logger *slog.Logger // nil logs nothing
+}
+
+// Quotas bounds what is stored.
+type Quotas struct {
+	// A save past one of these is refused.
+	PlayerMacros int
+	ServerMacros int
+	MacroBytes   int // names and sources together, for one player or one server
+	PaletteLines int // for one player
+	FileBytes    int64
+
+	// Past one of these, a player's oldest makes room.
+	Recents int // recent rolls
+	Buttons int // long inputs behind public buttons, and as many behind private ones
+	Secrets int // secret results that can still be revealed
+
+	RecentLife time.Duration
+	ButtonLife time.Duration
+	SecretLife time.Duration
+}
+
+// DefaultConfig returns the settings that hold unless others are made.
+func DefaultConfig() Config {
+	return Config{
+		APIURL:            discord.DefaultAPIURL,
+		StorePath:         "saikoro.db",
+		Quotas:            Quotas(store.DefaultQuotas()),
+		Limits:            calc.DefaultLimits(),
+		RequestsPerMinute: 120,
+		RequestBurst:      30,
+		QueueLength:       32,
+		CacheBytes:        16 << 20,
+	}
+}
+
+// MemoryLimit is a fitting argument for debug.SetMemoryLimit in a process that runs this bot.
+// Without one, the garbage of a heavy calculation can be several times what it holds.
+func (c Config) MemoryLimit() int64 {
+	const everythingElse = 96 << 20
+	c = c.filled()
+	return int64(c.Workers)*c.Limits.Memory + int64(c.CacheBytes) + everythingElse
+}
+
+func (c Config) filled() Config {
+	defaults := DefaultConfig()
+	c.APIURL = cmp.Or(c.APIURL, defaults.APIURL)
+	c.StorePath = cmp.Or(c.StorePath, defaults.StorePath)
+	c.Limits.Memory = cmp.Or(c.Limits.Memory, defaults.Limits.Memory)
+	c.RequestsPerMinute = cmp.Or(c.RequestsPerMinute, defaults.RequestsPerMinute)
+	c.RequestBurst = cmp.Or(c.RequestBurst, defaults.RequestBurst)
+	c.Workers = cmp.Or(c.Workers, min(max(1, runtime.GOMAXPROCS(0)-1), 4)) // A core is left for rolls.
+	c.QueueLength = cmp.Or(c.QueueLength, defaults.QueueLength)
+	c.CacheBytes = cmp.Or(c.CacheBytes, defaults.CacheBytes)
+	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	return c
+}

@@ -1,0 +1,138 @@
+package discord
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"saikoro/bot/internal/chat"
+)
+
+const (
+	// workLimit leaves time to send a reply within the 15 minutes that an interaction's token lasts.
+	workLimit = 14 * time.Minute
+	// lastWords is how long a shutdown waits, after stopping the calculations, for their players to be told.
+	lastWords = 3 * time.Second
+)
+
+// dispatcher gives each event a goroutine, and knows which are still running.
+type dispatcher struct {
+	api       *api
+	handler   chat.Handler
+	log       *slog.Logger
+	timings   Timings
+	directory *directory
+
+	// These outlive the connection, so that a shutdown can finish the replies in flight.
+	working, sending         context.Context
+	stopWorking, stopSending context.CancelFunc
+
+	mu       sync.Mutex
+	draining bool
+	running  sync.WaitGroup
+}
+
+func newDispatcher(config Config, api *api, handler chat.Handler) *dispatcher {
+	d := &dispatcher{api: api, handler: handler, log: config.Logger, timings: config.Timings, directory: newDirectory(api)}
+	d.sending, d.stopSending = context.WithCancel(context.Background())
+	d.working, d.stopWorking = context.WithCancel(d.sending)
+	return d
+}
+
+// dispatch runs on a gateway's reading goroutine, and so returns at once.
+func (d *dispatcher) dispatch(event *discordgo.Event) {
+	received := time.Now()
+	var answer func(ctx context.Context)
+	switch data := event.Struct.(type) {
+	case *discordgo.InteractionCreate:
+		answer = func(ctx context.Context) { d.answerInteraction(ctx, data.Interaction, event.RawData, received) }
+	case *discordgo.MessageCreate:
+		answer = func(ctx context.Context) { d.answerMessage(ctx, data.Message, event.RawData) }
+	default:
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.draining {
+		return
+	}
+	d.running.Go(func() {
+		ctx, cancel := context.WithTimeout(d.working, workLimit)
+		defer cancel()
+		d.survive(event.Type, func() { answer(ctx) })
+	})
+}
+
+// drain lets the requests in flight finish, and then stops those that have not.
+func (d *dispatcher) drain() {
+	d.mu.Lock()
+	d.draining = true
+	d.mu.Unlock()
+	go func() {
+		d.running.Wait()
+		d.stopSending()
+	}()
+	if sleep(d.sending, d.timings.Drain) == nil {
+		d.log.Warn("stopping the calculations that are still running")
+		d.stopWorking()
+		_ = sleep(d.sending, lastWords)
+		d.stopSending()
+	}
+}
+
+// survive runs work and reports whether it ended without a panic.
+func (d *dispatcher) survive(what string, work func()) (survived bool) {
+	defer func() {
+		if survived {
+			return
+		}
+		// Only the runtime's own messages are sure to hold nothing of a secret roll.
+		value := recover()
+		cause := fmt.Sprintf("a %T", value)
+		if err, ok := value.(runtime.Error); ok {
+			cause = err.Error()
+		}
+		d.log.Error("a request panicked", "request", what, "panic", cause, "stack", string(debug.Stack()))
+	}()
+	work()
+	return true
+}
+
+// handle asks the handler. A panic, now or in Later, becomes the handler's own apology.
+func (d *dispatcher) handle(ctx context.Context, request chat.Request) chat.Response {
+	var response chat.Response
+	if !d.survive(describe(request), func() { response = d.handler.Handle(ctx, request) }) {
+		return chat.Response{Replies: []chat.Reply{d.handler.Failed(request)}}
+	}
+	if later := response.Later; later != nil {
+		response.Later = func(ctx context.Context) (replies []chat.Reply) {
+			if !d.survive(describe(request), func() { replies = later(ctx) }) {
+				return []chat.Reply{d.handler.Failed(request)}
+			}
+			return replies
+		}
+	}
+	return response
+}
+
+// describe names a request for the log. The ID of a button or a modal may hold a player's input.
+func describe(request chat.Request) string {
+	switch request.Kind {
+	case chat.Slash:
+		return "/" + request.Name
+	case chat.Autocomplete:
+		return "autocomplete"
+	case chat.Press:
+		return "button"
+	case chat.Submit:
+		return "modal"
+	default:
+		return "message"
+	}
+}

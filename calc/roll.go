@@ -1,0 +1,114 @@
+package calc
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strconv"
+	"time"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/roller"
+	"saikoro/calc/internal/sample"
+	"saikoro/calc/internal/value"
+)
+
+// RollOptions chooses where a roll's dice come from. The zero value draws them at random.
+type RollOptions struct {
+	Seed *uint64
+	Dice []int // when not nil, the faces to use in order
+}
+
+// errOutOfTime tells the end of a calculation's own time from the end of its caller's context.
+var errOutOfTime = errors.New("calc: out of time")
+
+func timeLimit(allowed time.Duration) error {
+	return fault.New(fault.TimeLimit, "limit", strconv.FormatFloat(allowed.Seconds(), 'f', -1, 64))
+}
+
+// Roll rolls a program, once for each repeat.
+func Roll(ctx context.Context, p *Program, options RollOptions) ([]Result, error) {
+	if !p.Rollable {
+		return nil, fault.At(p.core.Span, fault.TableRolled)
+	}
+	allowed := p.limits.ExactTime + p.limits.SampleTime
+	ctx, cancel := context.WithTimeoutCause(ctx, allowed, errOutOfTime)
+	defer cancel()
+	m := p.recorded().NewMachine(ctx, p.limits.ofRoll(), p.oracle(ctx))
+	var seed [32]byte
+	if options.Seed != nil {
+		seed = sample.Seed(*options.Seed, 0, 0)
+	} else {
+		_, _ = rand.Read(seed[:]) // it never fails
+	}
+	if m.Seed(seed); options.Dice != nil {
+		m.Script(options.Dice)
+	}
+	results := make([]Result, max(1, p.Repeat))
+	err := fault.Catch(func() {
+		for i := range results {
+			results[i] = p.rollOnce(m)
+		}
+	})
+	switch {
+	case errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errOutOfTime):
+		return nil, timeLimit(allowed)
+	case err != nil:
+		return nil, err
+	case m.Unused() > 0:
+		return nil, fault.New(fault.TooManyDice, "count", strconv.Itoa(m.Unused()))
+	}
+	return results, nil
+}
+
+func (l Limits) ofRoll() roller.Limits {
+	return roller.Limits{Dice: l.RollDice, Calls: l.RollCalls, Depth: l.CallDepth, Memory: int(l.Memory / 2)}
+}
+
+func (p *Program) rollOnce(m *roller.Machine) Result {
+	var record roller.Record
+	m.Keep(&record)
+	m.Roll()
+	flags := m.Flags()
+	r := Result{
+		Success: flags&core.Success != 0, Failure: flags&core.Failure != 0,
+		Critical: flags&core.Critical != 0, Fumble: flags&core.Fumble != 0,
+		Attempts: m.Attempts, StepsCut: record.Cut,
+	}
+	switch v := m.Value; {
+	case v.Kind == value.List:
+		r.Possible = numbers(v.Items())
+	case v.Kind == value.Label && p.core.Comparison == nil:
+		r.Verdict = v.String()
+	case v.Kind != value.Truth:
+		r.Value = numberOf(v)
+	}
+	if m.Verdict.Kind == value.Label {
+		r.Verdict = m.Verdict.String()
+		r.Ruled = p.core.Sides == nil && r.Verdict != ""
+	}
+	if p.core.Sides != nil {
+		r.Sides = numbers(m.Sides)
+	}
+	r.Draws = make([]Draw, len(record.Draws))
+	for i, draw := range record.Draws {
+		r.Draws[i] = Draw(draw)
+	}
+	for _, s := range record.Steps {
+		step := Step{Kind: StepKind(s.Kind), Depth: s.Depth, Text: s.Text, Tag: s.Tag, Value: s.Value}
+		for _, d := range s.Dice {
+			step.Dice = append(step.Dice, Die(d))
+		}
+		r.Steps = append(r.Steps, step)
+	}
+	return r
+}
+
+func numbers(values []value.Value) []Number {
+	list := make([]Number, len(values))
+	for i, v := range values {
+		list[i] = Number{v.Plain()}
+	}
+	return list
+}

@@ -1,0 +1,140 @@
+package calc
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"runtime"
+	"strconv"
+	"time"
+
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/roller"
+	"saikoro/calc/internal/sample"
+	"saikoro/calc/internal/value"
+)
+
+// SampleOptions adjusts sampling.
+type SampleOptions struct {
+	Samples int     // Limits.Samples when 0
+	Seed    *uint64 // a fresh one, below 2^53, when nil
+	Finish  bool    // take all the samples, however long that takes
+	Workers int     // goroutines; one for each core when 0. The result does not depend on it
+	// Progress, if set, is called now and then, from one goroutine at a time.
+	Progress func(done, total int)
+}
+
+// Sample estimates the odds by rolling many times.
+func Sample(ctx context.Context, p *Program, options SampleOptions) (*Answer, error) {
+	cells := p.core.Cells()
+	s, err := newSampler(p.limits, options, len(cells))
+	if err != nil {
+		return nil, err
+	}
+	oracle := p.oracle(ctx)
+	answers := make([]*Answer, len(cells))
+	for i, cell := range cells {
+		if answers[i], err = s.cell(ctx, p, oracle, i, cell); err != nil {
+			return nil, err
+		}
+	}
+	return p.assemble(cells, answers), nil
+}
+
+// sampler shares one seed and one allowance of time among a number of runs.
+type sampler struct {
+	SampleOptions
+	seed           uint64
+	allowed        time.Duration
+	deadline       time.Time
+	runs, finished int
+}
+
+func newSampler(limits Limits, options SampleOptions, runs int) (*sampler, error) {
+	if options.Samples < 0 || options.Samples > limits.MaxSamples {
+		return nil, fault.New(fault.SampleLimit, "limit", strconv.Itoa(limits.MaxSamples))
+	}
+	s := &sampler{
+		SampleOptions: options, seed: rand.Uint64N(1 << 53), runs: runs,
+		allowed: limits.SampleTime, deadline: time.Now().Add(limits.SampleTime),
+	}
+	s.Samples, s.Workers = cmp.Or(s.Samples, limits.Samples), cmp.Or(s.Workers, runtime.GOMAXPROCS(0))
+	if options.Seed != nil {
+		s.seed = *options.Seed
+	}
+	return s, nil
+}
+
+// run takes one run's samples, or as many as fit in its share of the time that is left.
+func (s *sampler) run(
+	ctx context.Context, stream, quantities int, newTrials func(context.Context) sample.Trials,
+) ([]*sample.Tally, *Answer, error) {
+	if !s.Finish {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, time.Until(s.deadline)/time.Duration(s.runs-s.finished), errOutOfTime)
+		defer cancel()
+	}
+	plan := sample.Plan{
+		Seed: s.seed, Stream: uint64(stream), Samples: s.Samples, Workers: s.Workers, Quantities: quantities,
+		NewTrials: func() sample.Trials { return newTrials(ctx) },
+	}
+	if s.Progress != nil {
+		plan.Progress = func(done int) { s.Progress(s.finished*s.Samples+done, s.runs*s.Samples) }
+	}
+	tallies, done, err := sample.Run(ctx, plan)
+	s.finished++
+	if errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errOutOfTime) {
+		if err = nil; done < 2 {
+			err = timeLimit(s.allowed)
+		}
+	}
+	return tallies, &Answer{Method: Sampled, Samples: done, Seed: s.seed, CutShort: done < s.Samples}, err
+}
+
+// The quantities that are counted for a program. One for each side of vs follows.
+const (
+	valueTally = iota
+	successTally
+	verdictTally
+	sideTallies
+)
+
+func (s *sampler) cell(ctx context.Context, p *Program, oracle roller.Oracle, stream int, cell []value.Value) (*Answer, error) {
+	tallies, answer, err := s.run(ctx, stream, sideTallies+len(p.core.Sides), func(ctx context.Context) sample.Trials {
+		m := p.sampled().NewMachine(ctx, p.limits.ofRoll(), oracle)
+		m.SetCell(cell)
+		return func(seed [32]byte, n int, counters []sample.Counter) { p.trials(m, seed, n, counters) }
+	})
+	if err != nil {
+		return nil, err
+	}
+	p.estimate(answer, tallies)
+	return answer, nil
+}
+
+func (p *Program) trials(m *roller.Machine, seed [32]byte, n int, counters []sample.Counter) {
+	source := p.core
+	hasValue, hasSuccess, hasVerdict := source.Value != nil, source.Ruling.Success != nil, source.Ruling.Verdict != nil
+	m.Seed(seed)
+	for range n {
+		m.Refill()
+		m.Roll()
+		if hasValue {
+			counters[valueTally].Add(m.Value)
+		} else if source.Possible != nil {
+			for _, total := range m.Value.Items() {
+				counters[valueTally].Add(total)
+			}
+		}
+		if hasSuccess {
+			counters[successTally].Add(m.Success)
+		}
+		if hasVerdict {
+			counters[verdictTally].Add(m.Verdict)
+		}
+		for i, side := range m.Sides {
+			counters[sideTallies+i].Add(side.AsNumber())
+		}
+	}
+}

@@ -11,8 +11,6 @@ import (
 	"saikoro/calc"
 )
 
-const arrow = " → "
-
 // Roll shows a roll, or its repeats. With odds, which may be nil, it adds the chance that the roll had.
 // If even the totals are too long for a message, they are attached as a file.
 func (s Style) Roll(p *calc.Program, results []calc.Result, odds *Outlook) chat.Reply {
@@ -21,75 +19,87 @@ func (s Style) Roll(p *calc.Program, results []calc.Result, odds *Outlook) chat.
 		colour = ColourNeutral
 	}
 	facts := joined(dot, s.edition(p), s.chanceOfRoll(odds, results))
+	rolls := stories(p, results)
 	for _, level := range detailLevels {
 		if len(results) > 1 && level.dice*len(results) > 2*bodyRoom {
 			level.dice = 2 * bodyRoom / len(results) // more could never fit
 		}
-		teller := stepTeller{Style: s, detail: level, program: p}
-		if head, body := teller.tell(results); length(head)+length(body) <= bodyRoom {
+		t := teller{Style: s, detail: level, program: p}
+		if head, body := t.tell(rolls); length(head)+length(body) <= bodyRoom+inputRoom {
 			footer := ""
-			if teller.shortened || clipped(p) {
+			if t.shortened || clipped(p) {
 				footer = s.say("roll_shortened")
-			}
-			if !teller.showedInput {
-				body = lines(input(p), body)
 			}
 			return card(colour, lines(head, comment(p), body, s.notes(p, false)), facts, footer)
 		}
 	}
 	var totals strings.Builder
 	for i := range results {
-		totals.WriteString("#" + strconv.Itoa(i+1) + " " + s.total(p, &results[i], plain) + "\n")
+		totals.WriteString("#" + strconv.Itoa(i+1) + " " + s.total(&results[i], Flatten) + "\n")
 	}
-	reply := card(colour, lines(s.tally(results), comment(p), input(p), s.notes(p, false)), facts, s.say("roll_attached"))
+	reply := card(colour, lines(s.tally(rolls), comment(p), input(p), s.notes(p, false)), facts, s.say("roll_attached"))
 	reply.Files = []chat.File{{Name: "rolls.txt", Data: []byte(totals.String())}}
 	return reply
 }
 
 // tell gives the large first line of a reply, and the detail.
-func (t *stepTeller) tell(results []calc.Result) (head, body string) {
+func (t *teller) tell(rolls []story) (head, body string) {
 	const headingRoom = 80
-	if len(results) == 1 {
-		r := &results[0]
-		if head = t.total(t.program, r, escaped); length(head) <= headingRoom {
+	if len(rolls) == 1 {
+		s := &rolls[0]
+		if head = t.total(s.Result, escaped); length(head) <= headingRoom {
 			head = "# " + head
 		}
-		return head, lines(t.steps(r), t.attempts(r))
+		return head, lines(t.steps(s), t.attempts(s.Result))
 	}
-	rows := make([]string, len(results))
-	for i := range results {
-		r := &results[i]
-		rows[i] = joined(dot, "`#"+strconv.Itoa(i+1)+"` "+bold(t.total(t.program, r, escaped)), t.brief(r))
+	rows := make([]string, len(rolls))
+	for i := range rolls {
+		s := &rolls[i]
+		rows[i] = joined(dot, "`#"+strconv.Itoa(i+1)+"` "+bold(t.total(s.Result, escaped)), t.brief(s))
 	}
-	return t.tally(results), lines(rows...)
+	return t.tally(rolls), lines(input(t.program), lines(rows...), t.sidesKey())
 }
 
-func plain(text string) string   { return Flatten(text) }
 func escaped(text string) string { return Escape(text, math.MaxInt) }
 
 // total is all that a roll came to, with users' text passed through quote.
-func (s Style) total(p *calc.Program, r *calc.Result, quote func(string) string) string {
+func (s Style) total(r *calc.Result, quote func(string) string) string {
 	switch {
 	case len(r.Sides) > 0:
-		return strings.Join(numbers(r.Sides), " vs ") + dot + s.winner(p, r, quote)
+		return strings.Join(numbers(r.Sides), " vs ") + dot + s.winner(r)
 	case len(r.Possible) > 0:
 		return s.say("roll_possible", "totals", strings.Join(numbers(r.Possible), ", "))
 	case r.Value != nil:
-		return joined(dot, r.Value.String(), quote(s.outcome(r)))
+		return joined(dot, rolled(*r.Value), quote(s.outcome(r)))
 	}
 	return cmp.Or(quote(s.outcome(r)), s.say("roll_nothing"))
+}
+
+// rolled writes a total. One of many decimals is cut, never rounded up to a target that it missed.
+func rolled(n calc.Number) string {
+	const decimals = 4
+	text := n.String()
+	point := strings.IndexByte(text, '.')
+	if point < 0 || strings.ContainsAny(text, "eE") {
+		return text
+	}
+	start := max(point+1, strings.IndexAny(text, "123456789"))
+	if len(text) <= start+decimals+2 {
+		return text
+	}
+	return text[:start+decimals] + ellipsis
 }
 
 func numbers(values []calc.Number) []string {
 	texts := make([]string, len(values))
 	for i, value := range values {
-		texts[i] = value.String()
+		texts[i] = rolled(value)
 	}
 	return texts
 }
 
-// winner names the side with the highest total, by its place and as it was written.
-func (s Style) winner(p *calc.Program, r *calc.Result, quote func(string) string) string {
+// winner names the side with the highest total, by its letter.
+func (s Style) winner(r *calc.Result) string {
 	top := 0
 	for i, side := range r.Sides {
 		if side.Float() > r.Sides[top].Float() {
@@ -112,11 +122,11 @@ func (s Style) winner(p *calc.Program, r *calc.Result, quote func(string) string
 }
 
 // tally heads repeats with how many succeeded, or with the totals if they are few.
-func (s Style) tally(results []calc.Result) string {
+func (s Style) tally(rolls []story) string {
 	const fewTotals = 40 // code points
 	var judged, succeeded int
 	var values []string
-	for _, r := range results {
+	for _, r := range rolls {
 		if r.Success {
 			succeeded++
 		}
@@ -124,16 +134,16 @@ func (s Style) tally(results []calc.Result) string {
 			judged++
 		}
 		if r.Value != nil {
-			values = append(values, r.Value.String())
+			values = append(values, rolled(*r.Value))
 		}
 	}
-	count, totals := whole(len(results)), strings.Join(values, ", ")
+	count, totals := whole(len(rolls)), strings.Join(values, ", ")
 	switch {
-	case len(results) == 1:
+	case len(rolls) == 1:
 		return ""
-	case judged == len(results):
+	case judged == len(rolls):
 		return "## " + s.say("roll_tally", "succeeded", whole(succeeded), "count", count)
-	case len(values) == len(results) && len(totals) <= fewTotals:
+	case len(values) == len(rolls) && len(totals) <= fewTotals:
 		return "## " + totals
 	}
 	return "## " + s.say("roll_repeats", "count", count)

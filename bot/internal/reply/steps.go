@@ -1,7 +1,6 @@
 package reply
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -12,75 +11,201 @@ import (
 type detail struct{ steps, dice int }
 
 // detailLevels are tried in turn, until the reply fits. The last tells totals alone.
-var detailLevels = []detail{{40, 200}, {40, 40}, {40, 10}, {16, 10}, {8, 4}, {4, 2}, {0, 0}}
+var detailLevels = []detail{{24, 200}, {24, 40}, {24, 10}, {16, 10}, {8, 4}, {4, 2}, {0, 0}}
 
 const (
-	programSteps = 16 // a program's calls are a story, of which the start and the end are enough
+	programSteps = 16 // of a program's calls, the start and the end are enough
 	termRoom     = 80
+	arrow        = " → "
+	again        = "↳ "
 )
 
-// stepTeller words the steps of rolls, and remembers whether it left anything out.
-type stepTeller struct {
+// teller words the events of rolls, and remembers whether it left anything out.
+type teller struct {
 	Style
 	detail  detail
 	program *calc.Program
 
-	shortened   bool
-	showedInput bool // on the line of the only dice
+	shortened bool
 }
 
 // steps tells one roll in the order command, dice, verdict.
-func (t *stepTeller) steps(r *calc.Result) string {
-	verdict := ""
-	if r.Ruled && r.Value != nil {
-		verdict = arrow + r.Value.String() + arrow + bold(escaped(t.outcome(r)))
-	}
-	if lone(r) && t.detail.steps > 0 && length(t.program.ReadAs) <= termRoom && !strings.Contains(t.program.ReadAs, "\n") {
-		t.showedInput = true
-		return input(t.program) + arrow + t.dice(&r.Steps[0]) + verdict
-	}
-	told := t.abridged(r, func(step *calc.Step) string {
-		return strings.Repeat("┊ ", min(step.Depth, 3)) + t.step(step)
-	})
-	return lines(append(told, strings.TrimSpace(verdict))...)
-}
-
-// brief tells one of several repeats on one line.
-func (t *stepTeller) brief(r *calc.Result) string {
-	return strings.Join(t.abridged(r, func(step *calc.Step) string {
-		switch {
-		case step.Kind != calc.StepDice:
-			return t.step(step)
-		case len(step.Dice) == 0:
-			return step.Value
+func (t *teller) steps(s *story) string {
+	var told string
+	switch {
+	case t.inline(s) && len(s.parts) > 1:
+		for i, one := range s.parts {
+			told = lines(told, bold(letter(i))+" "+t.part(one, &s.events[i], true))
 		}
-		return t.dice(step)
-	}), " / ")
+	case t.inline(s):
+		if told = t.part(s.parts[0], &s.events[0], s.events[0].command != nil || s.Ruled); s.Ruled {
+			told += arrow + bold(escaped(t.outcome(s.Result)))
+		}
+	default:
+		told = lines(input(t.program), lines(t.abridged(s, func(e *event) string {
+			indent := strings.Repeat("┊ ", min(e.Depth, 3))
+			return indent + strings.ReplaceAll(t.event(e), "\n", "\n"+indent)
+		})...), t.sidesKey())
+	}
+	return told
 }
 
-// lone reports whether a roll is one throw of dice and nothing else.
-func lone(r *calc.Result) bool {
-	return len(r.Steps) == 1 && r.Steps[0].Kind == calc.StepDice && len(r.Steps[0].Dice) > 0 && r.StepsCut == 0
+// inline reports whether the input is simple enough to stand on the line of its dice.
+func (t *teller) inline(s *story) bool {
+	for i, one := range s.parts {
+		before, after, found := strings.Cut(one.text, s.events[i].Text)
+		if !found || strings.Contains(before+after, " ") || length(one.text) > termRoom {
+			return false
+		}
+	}
+	return len(s.parts) > 0 && t.detail.steps > 0
 }
 
-// abridged tells the first and the last steps of a long roll, and how many lie between.
-func (t *stepTeller) abridged(r *calc.Result, tell func(*calc.Step) string) []string {
+func (t *teller) sidesKey() string {
+	keys := make([]string, len(t.program.Sides))
+	for i, side := range t.program.Sides {
+		keys[i] = bold(letter(i)) + " " + Code(side, labelRoom)
+	}
+	return joined(dot, keys...)
+}
+
+// part tells a part of the input that made one event, and with total goes on to its value.
+func (t *teller) part(one part, e *event, total bool) string {
+	name, value := t.name(one.text, e), Escape(one.value, termRoom)
+	if e.counted && one.text == e.Text {
+		return joined(arrow, name, t.dice(e.rounds[0].dice, true), t.say("roll_successes", "count", value))
+	}
+	thrown, last := t.rounds(e), e.rounds[len(e.rounds)-1]
+	if before, after := around(one.text, e.Text); e.command == nil && before+after != "" {
+		if single(last) {
+			thrown = escaped(before) + thrown + escaped(after)
+		} else {
+			thrown = joined(arrow, thrown, escaped(before+e.Value+after))
+		}
+	} else if len(e.rounds) == 1 && shownLast(e) == one.value {
+		total = false
+	}
+	told := joined(arrow, name, thrown)
+	if len(e.rounds) > 1 {
+		told += "\n" + strings.TrimSpace(joined(arrow, " ", t.spins(e), value))
+	} else if total {
+		told = joined(arrow, told, value)
+	}
+	return joined(dot, told, t.fact("sum", e.sum))
+}
+
+// single reports whether a round is one die, which needs no total.
+func single(r round) bool {
+	return len(r.dice) == 1 && (r.total == "" || r.total == r.dice[0].Value)
+}
+
+// shownLast is the number with which the telling of an event's only round ends.
+func shownLast(e *event) string {
+	switch r := e.rounds[0]; {
+	case r.rating != "":
+		return r.rating
+	case single(r):
+		return r.dice[0].Value
+	case e.command != nil:
+		return r.total
+	}
+	return ""
+}
+
+// spins is how often a Sword World roll went round, which its players call out.
+func (t *teller) spins(e *event) string {
+	if e.rounds[0].rating == "" {
+		return ""
+	}
+	return t.say("roll_spins", "count", whole(len(e.rounds)-1))
+}
+
+func (t *teller) name(text string, e *event) string {
+	name := Code(text, termRoom)
+	if !strings.Contains(text, "["+e.Tag+"]") {
+		name = joined(" ", name, Escape(e.Tag, labelRoom))
+	}
+	return name + t.fact("target", e.target)
+}
+
+// fact words one of a game system's own figures, if there is one.
+func (t *teller) fact(term, value string) string {
+	if value == "" {
+		return ""
+	}
+	return t.say("roll_detail_"+term, "value", Escape(value, termRoom))
+}
+
+// rounds tells an event's dice, a line for each throw. A command's throw ends with what it counts for.
+func (t *teller) rounds(e *event) string {
+	told := abridge(t, e.rounds, 0, max(2, t.detail.steps), func(r *round) string {
+		total := ""
+		if e.command != nil && !single(*r) {
+			total = Escape(r.total, termRoom)
+		}
+		return joined(arrow, t.dice(r.dice, e.counted || e.is("DX")), total, t.fact("rating", r.rating))
+	})
+	return strings.Join(told, "\n"+again)
+}
+
+func (t *teller) event(e *event) string {
+	name, value := t.name(e.Text, e), Escape(e.Value, termRoom)
+	switch e.Kind {
+	case calc.StepDice:
+		if e.command != nil || single(e.rounds[0]) {
+			value = ""
+		}
+		return joined(dot, joined(arrow, name, t.rounds(e), bold(value)), t.fact("sum", e.sum))
+	case calc.StepLet:
+		return name + " = " + bold(value)
+	case calc.StepDecision:
+		return name + arrow + Code(e.Value, termRoom)
+	case calc.StepDetail:
+		return strings.TrimSpace(t.fact(e.Text, e.Value))
+	case calc.StepCall, calc.StepChance:
+	}
+	return joined(arrow, name, value)
+}
+
+// brief tells one of several repeats on one line, which has its total already.
+func (t *teller) brief(s *story) string {
+	if len(s.parts) == 1 && len(s.events[0].rounds) == 1 {
+		if r := s.events[0].rounds[0]; single(r) && len(r.dice[0].Parts) == 0 && r.dice[0].Value == s.parts[0].value {
+			return ""
+		}
+	}
+	return joined(" / ", t.abridged(s, func(e *event) string {
+		if e.Kind != calc.StepDice {
+			return t.event(e)
+		}
+		return joined(" "+again, abridge(t, e.rounds, 0, t.detail.steps, func(r *round) string {
+			return t.dice(r.dice, e.counted || e.is("DX"))
+		})...)
+	})...)
+}
+
+func (t *teller) abridged(s *story, tell func(*event) string) []string {
 	room := t.detail.steps
-	if slices.ContainsFunc(r.Steps, func(step calc.Step) bool { return step.Kind == calc.StepCall }) {
+	if slices.ContainsFunc(s.events, func(e event) bool { return e.Kind == calc.StepCall }) {
 		room = min(room, programSteps)
 	}
-	first, last := r.Steps, []calc.Step(nil)
+	return abridge(t, s.events, s.StepsCut, room, tell)
+}
+
+// abridge tells the first and the last of many items, and how many lie between.
+// When some at the end were not even recorded, it tells only the first.
+func abridge[T any](t *teller, items []T, unrecorded, room int, tell func(*T) string) (told []string) {
+	first, last := items, []T(nil)
 	switch {
-	case r.StepsCut > 0: // the end was not recorded
-		first = r.Steps[:min(room, len(r.Steps))]
-	case len(r.Steps) > room:
-		first, last = r.Steps[:room/2], r.Steps[len(r.Steps)-room/2:]
+	case unrecorded > 0:
+		first = items[:min(room, len(items))]
+	case len(items) > room:
+		first, last = items[:room/2], items[len(items)-room/2:]
 	}
-	var told []string
 	for i := range first {
 		told = append(told, tell(&first[i]))
 	}
-	if skipped := len(r.Steps) + r.StepsCut - len(first) - len(last); skipped > 0 {
+	if skipped := len(items) + unrecorded - len(first) - len(last); skipped > 0 {
 		if t.shortened = true; room > 0 {
 			told = append(told, t.say("roll_skipped", "count", whole(skipped)))
 		}
@@ -89,82 +214,4 @@ func (t *stepTeller) abridged(r *calc.Result, tell func(*calc.Step) string) []st
 		told = append(told, tell(&last[i]))
 	}
 	return told
-}
-
-func (t *stepTeller) step(step *calc.Step) string {
-	name, value := joined(" ", Code(step.Text, termRoom), Escape(step.Tag, labelRoom)), Escape(step.Value, termRoom)
-	switch step.Kind {
-	case calc.StepDice:
-		dice := t.dice(step)
-		if len(step.Dice) == 1 && step.Dice[0].Value == step.Value {
-			return name + arrow + dice
-		}
-		return joined(arrow, name, dice, bold(value))
-	case calc.StepLet:
-		return name + " = " + bold(value)
-	case calc.StepDecision:
-		return name + arrow + Code(step.Value, termRoom)
-	case calc.StepDetail:
-		return t.say("roll_detail_"+step.Text, "value", value)
-	case calc.StepCall, calc.StepChance:
-	}
-	return joined(arrow, name, value)
-}
-
-// dice lists a step's dice in the order drawn, with a + before each round that was added.
-func (t *stepTeller) dice(step *calc.Step) string {
-	counted := slices.ContainsFunc(step.Dice, func(die calc.Die) bool { return die.Hit || die.Miss })
-	var text strings.Builder
-	for i := range step.Dice[:min(len(step.Dice), t.detail.dice)] {
-		switch {
-		case i == 0:
-		case step.Dice[i].Round != step.Dice[i-1].Round:
-			text.WriteString(" + ")
-		default:
-			text.WriteString(", ")
-		}
-		text.WriteString(t.die(&step.Dice[i], counted))
-	}
-	if len(step.Dice) > t.detail.dice {
-		t.shortened = true
-		text.WriteString(", " + ellipsis)
-	}
-	return text.String()
-}
-
-// die marks one die. Where dice are counted, the hits stand out; elsewhere the highest and lowest faces do.
-func (t *stepTeller) die(die *calc.Die, counted bool) string {
-	text := cmp.Or(strings.TrimSpace(Escape(die.Value, labelRoom)), `""`)
-	if die.Exploded && len(die.Parts) < 2 {
-		text += "!"
-	}
-	switch {
-	case die.Dropped || die.Rerolled:
-		text = "~~" + text + "~~"
-	case die.Hit:
-		text = "__" + bold(text) + "__"
-	case die.Miss:
-		text += "✗"
-	case !counted && die.Highest != die.Lowest:
-		text = "***" + text + "***"
-	}
-	if die.Rerolled {
-		text += "↻"
-	}
-	return text + t.parts(die)
-}
-
-// parts tells how a die came to its value: the faces of a !! chain, or the face that min or max changed.
-func (t *stepTeller) parts(die *calc.Die) string {
-	const mostParts = 8
-	switch n := len(die.Parts); {
-	case n == 0 || n == 1 && die.Parts[0] == die.Value:
-		return ""
-	case n == 1:
-		return "←" + Escape(die.Parts[0], labelRoom)
-	case n > mostParts:
-		t.shortened = true
-		return "=" + Escape(strings.Join(die.Parts[:mostParts], "!+"), termRoom) + "!+" + ellipsis
-	}
-	return "=" + Escape(strings.Join(die.Parts, "!+"), termRoom)
 }

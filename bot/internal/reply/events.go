@@ -1,0 +1,187 @@
+package reply
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"saikoro/calc"
+	"saikoro/dicelang"
+	"saikoro/dicelang/ast"
+)
+
+// event is a step of a roll as a player sees it: all the throws of one game system's command are one event.
+type event struct {
+	calc.Step
+	command *ast.Command // nil for anything else
+	rounds  []round      // of dice; there is one unless a command threw again
+	target  string       // when the command had to work it out
+	sum     string       // of a U command's dice
+	counted bool         // its value is a number of successes
+	paired  bool         // its tens dice have been read with their units die
+}
+
+// round is one throw of dice.
+type round struct {
+	dice   []calc.Die
+	total  string // "" when it means nothing in that game
+	rating string // what Sword World's table made of it
+}
+
+// narrator turns steps into events.
+type narrator struct {
+	edition  string
+	commands map[string]*ast.Command // by their text
+}
+
+func (n *narrator) events(steps []calc.Step) (events []event) {
+	deepest := 0 // a command's rule makes calls of its own, which are not shown and so do not indent
+	for _, step := range steps {
+		var last *event
+		if len(events) > 0 {
+			last = &events[len(events)-1]
+		}
+		if last == nil || !n.absorb(last, step) {
+			events = append(events, n.begin(step))
+		}
+	}
+	for i := range events {
+		e := &events[i]
+		if e.Kind == calc.StepCall {
+			deepest = e.Depth + 1
+		}
+		e.Depth = min(e.Depth, deepest)
+		e.score()
+	}
+	return events
+}
+
+func (n *narrator) begin(step calc.Step) event {
+	if step.Kind != calc.StepDice {
+		return event{Step: step}
+	}
+	return event{Step: step, command: n.command(step.Text), rounds: []round{{dice: slices.Clone(step.Dice), total: step.Value}}}
+}
+
+func (n *narrator) command(text string) *ast.Command {
+	command, known := n.commands[text]
+	if !known {
+		if tree, err := dicelang.Parse(text, dicelang.Options{}); err == nil {
+			command, _ = tree.Sides[0].(*ast.Command)
+		}
+		n.commands[text] = command
+	}
+	return command
+}
+
+// absorb makes a step part of the event before it, if both come from one command.
+func (n *narrator) absorb(e *event, step calc.Step) bool {
+	switch {
+	case e.Kind == calc.StepDetail && e.Text == "target" && step.Kind == calc.StepDice:
+		target := e.Value
+		*e = n.begin(step)
+		e.target = target
+	case e.command == nil:
+		return false
+	case step.Kind == calc.StepDetail && step.Text == "sum":
+		e.sum = step.Value
+	case step.Kind == calc.StepDetail && step.Text == "rating":
+		e.rounds[len(e.rounds)-1].rating = step.Value
+	case step.Kind != calc.StepDice || step.Text != e.Text:
+		return false
+	case e.is("CC") && n.edition == "7" && !e.paired:
+		e.addUnits(step.Value)
+	case step.Depth > e.Depth, e.owesDice():
+		e.rounds = append(e.rounds, round{dice: slices.Clone(step.Dice), total: step.Value})
+	default:
+		return false
+	}
+	return true
+}
+
+func (e *event) is(heads ...string) bool {
+	return e.command != nil && slices.Contains(heads, e.command.Head)
+}
+
+// owesDice reports whether this is Shadowrun's first throw, whose 6s bring a throw of their own.
+func (e *event) owesDice() bool {
+	return e.is("R") && len(e.rounds) == 1 &&
+		slices.ContainsFunc(e.Dice, func(die calc.Die) bool { return die.Highest }) &&
+		!slices.ContainsFunc(e.Dice, func(die calc.Die) bool { return die.Exploded || die.Hit })
+}
+
+// addUnits turns tens dice into the readings that players call out.
+func (e *event) addUnits(units string) {
+	e.paired = true
+	for i, tens := range e.rounds[0].dice {
+		e.rounds[0].dice[i] = calc.Die{Value: strconv.Itoa(cmp.Or(face(tens.Value)+face(units), 100))}
+	}
+}
+
+// face is the number that a command's die shows.
+func face(value string) int {
+	n, _ := strconv.Atoi(value) // a command's dice have only whole faces
+	return n
+}
+
+// score replaces the plain totals of a command's throws with what they count for.
+func (e *event) score() {
+	if e.command == nil {
+		return
+	}
+	for i := range e.rounds {
+		r := &e.rounds[i]
+		switch {
+		case e.is("K", "HK", "OHK"):
+		case e.is("DX") && i+1 < len(e.rounds):
+			markHighest(r.dice, len(e.rounds[i+1].dice))
+			r.total = "10"
+		case e.is("DX") && len(r.dice) > 0:
+			r.total = slices.MaxFunc(r.dice, byFace).Value
+		case e.is("DM", "DA", "BDA"), slices.ContainsFunc(r.dice, func(die calc.Die) bool { return die.Hit }):
+			e.counted = true
+		default:
+			r.total = ""
+		}
+	}
+}
+
+// settle marks what shows only once the command's own value is known.
+func (e *event) settle(value string) {
+	switch {
+	case e.paired:
+		dice := e.rounds[0].dice
+		kept := slices.IndexFunc(dice, func(die calc.Die) bool { return die.Value == value })
+		for i := range dice {
+			dice[i].Dropped = i != kept
+		}
+	case e.is("B", "R", "U") && e.command.Target != nil && value == e.Value:
+		e.counted = true
+	case e.is("B", "R") && value != e.Value: // Shadowrun counts hits where other systems would add
+		e.counted = true
+		for _, later := range e.rounds[1:] {
+			for _, die := range later.dice {
+				die.Round++
+				e.rounds[0].dice = append(e.rounds[0].dice, die)
+			}
+		}
+		e.rounds = e.rounds[:1]
+		if target := e.command.Target; target == nil || target.Op == ast.GreaterEqual {
+			markHighest(e.rounds[0].dice, face(value))
+		}
+	}
+}
+
+func byFace(a, b calc.Die) int { return cmp.Compare(face(a.Value), face(b.Value)) }
+
+// markHighest marks so many dice as hits, the earlier among equals.
+func markHighest(dice []calc.Die, count int) {
+	ranked := make([]*calc.Die, len(dice))
+	for i := range dice {
+		ranked[i] = &dice[i]
+	}
+	slices.SortStableFunc(ranked, func(a, b *calc.Die) int { return byFace(*b, *a) })
+	for _, die := range ranked[:max(0, min(count, len(ranked)))] {
+		die.Hit = true
+	}
+}

@@ -23,6 +23,8 @@ var spellings = map[string]string{
 	`「a"b」=“「"」”`:                 `「a"b」=“「"」”`,
 	"d6! = 3":                     "d6! = 3",
 	"2d6/2r [fire]":               "2d6/2[fire]R",
+	"4dfcs=1cf=−1":                "4dFcs=1cf=-1",
+	"cc<=65%":                     "CC<=65%",
 	"4df+d%+d66a":                 "4dF+d%+D66A",
 	"2 of 5d6 = 7":                "2of5d6=7",
 	"MAX (1,2)":                   "max(1, 2)",

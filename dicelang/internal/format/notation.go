@@ -85,10 +85,16 @@ func (p *printer) modifiers(modifiers []*ast.Modifier) {
 
 func (p *printer) modifier(m *ast.Modifier) {
 	p.write(m.Name)
-	if m.Condition != nil {
-		p.write(string(m.Condition.Op))
-		p.quantity(m.Condition.Value)
+	if m.Condition == nil {
+		return
 	}
+	p.write(string(m.Condition.Op))
+	value := m.Condition.Value
+	if signed, ok := value.(*ast.Unary); ok && signed.Op == ast.Minus && m.Condition.Op != "" {
+		p.write("-")
+		value = signed.X
+	}
+	p.quantity(value)
 }
 
 func (p *printer) of(x *ast.Of) {

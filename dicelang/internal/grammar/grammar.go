@@ -164,6 +164,7 @@ type dice struct {
 type modifier struct {
 	Name  lexer.Token  `parser:"@Modifier"`
 	Op    *lexer.Token `parser:"@KeyCompare?"`
+	Sign  *lexer.Token `parser:"@KeySign?"`
 	Value *quantity    `parser:"@@?"`
 }
 

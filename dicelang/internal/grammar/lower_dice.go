@@ -3,6 +3,8 @@ package grammar
 import (
 	"strings"
 
+	"github.com/alecthomas/participle/v2/lexer"
+
 	"saikoro/dicelang/ast"
 	"saikoro/dicelang/internal/fault"
 	"saikoro/dicelang/internal/format"
@@ -107,6 +109,9 @@ func (l *lowering) refuseOneFace(node *ast.Dice) {
 func (l *lowering) modifier(m *modifier) *ast.Modifier {
 	node := &ast.Modifier{Span: l.span(&m.Name), Name: l.token(&m.Name).Text}
 	if value := l.quantity(m.Value); value != nil {
+		if m.Sign != nil {
+			value = l.prefixed([]lexer.Token{*m.Sign}, value)
+		}
 		node.Condition = &ast.Condition{Span: value.Place(), Op: l.op(m.Op), Value: value}
 		if m.Op != nil {
 			node.Condition.Start = l.span(m.Op).Start

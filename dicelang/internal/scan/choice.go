@@ -10,7 +10,7 @@ import (
 	"saikoro/dicelang/internal/source"
 )
 
-// maxChoiceRange bounds what a few characters can make the parser write out.
+// maxChoiceRange bounds what the ranges of one input, a few characters each, can make the parser write out.
 const maxChoiceRange = 10_000
 
 // beginsChoice reports whether the word at an index is choice, before its items.
@@ -104,7 +104,7 @@ func (s *scanner) choiceItems(pieces []piece) []string {
 		return items
 	}
 	written, tooLong := ChoiceRange(items[0])
-	if tooLong {
+	if s.ranged += len(written); tooLong || s.ranged > maxChoiceRange {
 		s.fail(fault.ChoiceRange, pieces[0].from, pieces[0].to, "limit", strconv.Itoa(maxChoiceRange))
 	}
 	if written == nil {

@@ -79,6 +79,8 @@ func (s *scanner) option(l *level) bool {
 	if key == "" {
 		return false
 	}
+	// The % of CC<=65% is kept, to be refused with the plain number offered.
+	percentage := key == "%" && l.command.phase == inTarget && s.Tokens[len(s.Tokens)-1].Kind == Number
 	l.command.phase, l.command.joinable, l.divisor = inOptions, false, false
 	if key == "[" {
 		s.emit(Key, "[]", s.at)
@@ -91,7 +93,7 @@ func (s *scanner) option(l *level) bool {
 	if r := s.peek(); (r == '+' || r == '-') && TakesSign(key) && s.quantityAt(s.at+1) {
 		s.symbol(KeySign)
 	}
-	if s.letters(start) == "" {
+	if s.letters(start) == "" && !percentage {
 		return s.requireQuantity(start)
 	}
 	s.quantity()

@@ -79,7 +79,9 @@ func (s *scanner) modifiers(l *level) bool {
 			s.quantity()
 			continue
 		}
-		s.comparison(KeyCompare)
+		if s.comparison(KeyCompare) && s.peek() == '-' && s.quantityAt(s.at+1) {
+			s.symbol(KeySign)
+		}
 		s.requireQuantity(start)
 	}
 	return false

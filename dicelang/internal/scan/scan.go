@@ -23,6 +23,7 @@ type scanner struct {
 	at      int
 	depth   int
 	halted  bool
+	ranged  int             // items written out from the ranges of choices
 	names   map[string]role // see declared
 }
 

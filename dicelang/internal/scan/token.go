@@ -30,7 +30,7 @@ const (
 	Join                       // the + of 2B6+3B4
 	Key                        // the letters or symbol that name an option
 	KeyCompare                 // a comparison sign within a modifier or an option
-	KeySign                    // the sign of an option's number
+	KeySign                    // the sign of the number of an option or a condition
 	TermSign                   // the sign of a term that belongs to a command
 	Target                     // a command's own comparison sign
 )

@@ -46,7 +46,13 @@ func (e *env) call(x *ast.Call) core.Node {
 		e.refuseUnknown(x.Name, fault.UnknownFunction)
 	}
 	e.checkArguments(x, len(f.Params), len(f.Params))
-	return &core.Call{Function: f, Args: e.exprs(x.Args), Span: e.span(x)}
+	args := e.exprs(x.Args)
+	for i, arg := range args {
+		if e.meetsDice[f.Params[i]] {
+			e.refusePercent(x.Args[i], arg)
+		}
+	}
+	return &core.Call{Function: f, Args: args, Span: e.span(x)}
 }
 
 func (e *env) checkArguments(x *ast.Call, least, most int) {
@@ -73,7 +79,9 @@ func (e *env) builtin(x *ast.Call, op value.Op) core.Node {
 		if condition, signed := operand.(*ast.Condition); signed && condition.Value != nil {
 			test, operand = operations[condition.Op], condition.Value
 		}
-		return core.Apply(span, op, test, e.expr(x.Args[0]), e.expr(operand))
+		pool, bound := e.expr(x.Args[0]), e.expr(operand)
+		e.checkPercent(operand, pool, bound)
+		return core.Apply(span, op, test, pool, bound)
 	}
 	args := e.exprs(x.Args)
 	switch x.Name.Text {
@@ -86,15 +94,15 @@ func (e *env) builtin(x *ast.Call, op value.Op) core.Node {
 		}
 		return &core.Chance{Args: args, Span: span}
 	case "highest", "lowest":
-		args = append(args, core.Int(1))[:2]
-	case "sum":
+		return e.inherit(core.Apply(span, op, 0, append(args, core.Int(1))[:2]...), args[0])
+	case "sum", "abs":
 		return e.inherit(core.Apply(span, op, 0, args...), args...)
 	case "max", "min":
 		if len(args) == 1 {
-			return core.Apply(span, value.MaxOf+op-value.Max, 0, args[0])
+			return e.inherit(core.Apply(span, value.MaxOf+op-value.Max, 0, args[0]), args[0])
 		}
 		for _, arg := range args[1:] {
-			args[0] = core.Apply(span, op, 0, args[0], arg)
+			args[0] = e.inherit(core.Apply(span, op, 0, args[0], arg), args[0], arg)
 		}
 		return args[0]
 	}

@@ -46,6 +46,7 @@ func (e *env) command(x ast.Expr, bindings *[]core.Binding) *writer {
 			}
 		}
 		w.options(x.Options, false)
+		e.checkPercentOption(x)
 		if target := x.Target; target != nil && target.Value != nil {
 			w.Target = &systems.Target{Sign: target.Op, Test: operations[target.Op], Value: w.operand(target.Value)}
 		}
@@ -72,7 +73,7 @@ func (w *writer) operand(x ast.Expr) core.Node {
 	}
 	n := w.outside.expr(x)
 	if w.Head != "C" {
-		w.outside.checkPercent(x, w.outside.asDiceTotal(core.Int(0)), n)
+		w.outside.refusePercent(x, n)
 	}
 	return w.outside.alias(w.bindings, n)
 }
@@ -152,59 +153,4 @@ func (w *writer) judge(ruling systems.Ruling) {
 	if ruling.Fumble != "" {
 		p.Ruling.Fumble = w.Run(ruling.Fumble)
 	}
-}
-
-// plainRoll prepares a compared roll of d6s for the channel's system to judge, by rolling the dice
-// of its left side first. The function it returns applies the verdict and says whether there was one.
-func (e *env) plainRoll(x *ast.Comparison, left *core.Node) func(target core.Node) bool {
-	var terms []*core.Node
-	if !e.unit.system.JudgesPlainRolls() || !findPlainD6(left, &terms) {
-		return nil
-	}
-	count := core.Int(0)
-	for _, term := range terms {
-		count = core.Apply(ast.Span{}, value.Add, 0, count, core.Copy((*term).(*core.Dice).Groups[0].Count, nil))
-	}
-	if n, fixed := core.Constant(count); fixed && n != value.Int(2) {
-		return nil
-	}
-	w := e.writer(x, &e.Program.Steps)
-	natural := core.Int(0)
-	for _, term := range terms {
-		*term = e.bind(w.bindings, "", *term)
-		natural = core.Apply(ast.Span{}, value.Add, 0, natural, core.Shallow(*term))
-	}
-	return func(target core.Node) bool {
-		if target != nil {
-			w.Target = &systems.Target{Sign: x.Condition.Op, Test: operations[x.Condition.Op], Value: target}
-		}
-		w.Let("dice", count)
-		w.Let("natural", natural)
-		ruling := e.unit.system.Judge(w.Command)
-		if ruling != nil {
-			w.judge(*ruling)
-		}
-		return ruling != nil
-	}
-}
-
-// findPlainD6 collects the unmodified d6 terms of some arithmetic, and reports whether nothing else in it is rolled.
-func findPlainD6(at *core.Node, terms *[]*core.Node) bool {
-	switch n := (*at).(type) {
-	case *core.Dice:
-		*terms = append(*terms, at)
-		sides, _ := core.Constant(n.Groups[0].Sides)
-		return sides == value.Int(6) && len(n.Groups) == 1 && n.Stages == nil && n.Tallies == nil && !core.MayDraw(n.Groups[0].Count)
-	case *core.Show:
-		if _, dice := n.X.(*core.Dice); dice {
-			return findPlainD6(&n.X, terms)
-		}
-	case *core.Prim:
-		if n.Op.IsBinary() || n.Op == value.Sum {
-			plain := true
-			core.Children(n, func(child *core.Node) { plain = findPlainD6(child, terms) && plain })
-			return plain
-		}
-	}
-	return !core.MayDraw(*at)
 }

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"saikoro/calc/internal/core"
@@ -26,7 +27,7 @@ func (e *env) term(x ast.Expr, groups ...core.Group) *core.Dice {
 	return &core.Dice{Groups: groups, Text: text, Span: e.span(x)}
 }
 
-func (e *env) dice(x *ast.Dice) core.Node {
+func (e *env) dice(x *ast.Dice) *core.Dice {
 	g := core.Group{Count: core.Int(1)}
 	if x.Count != nil {
 		g.Count = e.expr(x.Count)
@@ -85,7 +86,7 @@ func plainDie(sides int) *core.Dice {
 	return &core.Dice{Groups: []core.Group{{Count: core.Int(1), Sides: core.Int(int64(sides))}}}
 }
 
-func (e *env) braces(x *ast.Pool) core.Node {
+func (e *env) braces(x *ast.Pool) *core.Dice {
 	dice := e.term(x)
 	for _, item := range x.Items {
 		dice.Groups = append(dice.Groups, core.Group{Count: core.Int(1), Faces: []core.Face{{Value: e.expr(item)}}})
@@ -105,6 +106,9 @@ func (e *env) modify(dice *core.Dice, modifiers []*ast.Modifier, tensAndUnits bo
 		test, arg := value.GreaterEqual, core.Node(nil)
 		if m.Condition != nil {
 			arg = e.expr(m.Condition.Value)
+			if !slices.ContainsFunc(dice.Groups, func(g core.Group) bool { return g.Faces != nil }) {
+				e.refusePercent(m, arg)
+			}
 		}
 		if m.Name == "ro" || m.Name == "rr" || m.Name == "cs" || m.Name == "cf" {
 			if arg == nil {
@@ -161,6 +165,7 @@ func (e *env) choice(x *ast.Choice) core.Node {
 	}
 	items := make([]core.Node, len(x.Items))
 	for i, item := range x.Items {
+		e.grow(x)
 		items[i] = e.label(item)
 	}
 	args := []core.Node{core.Apply(e.span(x), value.MakeList, 0, items...)}

@@ -43,7 +43,7 @@ func (e *env) expr(x ast.Expr) core.Node {
 	case *ast.Let:
 		var bindings []core.Binding
 		body := e.lets(&bindings, x.Binding).expr(x.Body)
-		return core.Within(bindings, body)
+		return e.inherit(core.Within(bindings, body), body)
 	case *ast.If:
 		return e.branch(x.Cond, func(e *env) core.Node { return e.expr(x.Then) }, func(e *env) core.Node { return e.expr(x.Else) })
 	case *ast.List:
@@ -128,6 +128,8 @@ func (e *env) binary(x *ast.Binary) core.Node {
 		if zero, fixed := core.Constant(right); fixed && zero == value.Int(0) && e.unit.command != "" {
 			return left
 		}
+	} else {
+		e.scaled(result, left, right)
 	}
 	e.noteZeroDivision(x, result)
 	return result
@@ -141,7 +143,7 @@ func (e *env) comparison(x *ast.Comparison) core.Node {
 	if of, searches := unwrapped(x.X).(*ast.Of); searches {
 		var before []core.Binding
 		prim, target := e.of(of, &before, value.Of), e.expr(x.Condition.Value)
-		e.checkPercent(x.Condition.Value, e.asDiceTotal(core.Int(0)), target)
+		e.refusePercent(x.Condition.Value, target)
 		prim.Test, prim.Args = test, append(prim.Args, target)
 		return core.Within(before, prim)
 	}
@@ -161,7 +163,8 @@ func (e *env) branch(cond ast.Expr, then, otherwise func(*env) core.Node) core.N
 	test := e.expr(cond)
 	taken, fixed := core.Constant(test)
 	if !fixed || taken.Kind != value.Truth {
-		return &core.If{Cond: test, Then: then(e), Else: otherwise(e), Span: e.span(cond)}
+		n := &core.If{Cond: test, Then: then(e), Else: otherwise(e), Span: e.span(cond)}
+		return e.inherit(n, n.Then, n.Else)
 	}
 	if taken.N == 0 {
 		then, otherwise = otherwise, then

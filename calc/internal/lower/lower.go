@@ -44,7 +44,9 @@ type lowerer struct {
 	library map[string]*unit
 	labels  map[string]int
 	traits  map[core.Node]trait
-	nodes   int
+	// meetsDice holds the variables that are added to dice or compared with them.
+	meetsDice map[*core.Var]bool
+	nodes     int
 }
 
 // Program lowers one input. It refuses with a *dicelang.Error.
@@ -59,12 +61,13 @@ func Program(tree *ast.Program, options Options) (*Result, error) {
 
 func run(options Options, work func(*lowerer)) (*Result, error) {
 	l := &lowerer{
-		Options: options,
-		Result:  Result{Program: &core.Program{Limits: options.Limits}},
-		macros:  map[string]*macro{},
-		library: map[string]*unit{},
-		labels:  map[string]int{},
-		traits:  map[core.Node]trait{},
+		Options:   options,
+		Result:    Result{Program: &core.Program{Limits: options.Limits}},
+		macros:    map[string]*macro{},
+		library:   map[string]*unit{},
+		labels:    map[string]int{},
+		traits:    map[core.Node]trait{},
+		meetsDice: map[*core.Var]bool{},
 	}
 	if err := fault.Catch(func() { work(l) }); err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 
 	"saikoro/calc/internal/core"
 	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/value"
 	"saikoro/dicelang"
 	"saikoro/dicelang/ast"
 )
@@ -15,9 +16,26 @@ type trait struct {
 	dice    bool
 }
 
-func (e *env) asDiceTotal(n core.Node) core.Node {
-	e.traits[n] = trait{dice: true}
-	return n
+// asDiceTotal marks a dice term, unless its faces are listed fractions, which a percentage may fairly meet.
+func (e *env) asDiceTotal(dice *core.Dice) core.Node {
+	whole := true
+	dice.ListedFaces(func(face *core.Node) { whole = whole && (e.traits[*face].dice || !e.mayBeFraction(*face)) })
+	e.traits[dice] = trait{dice: whole}
+	return dice
+}
+
+func (e *env) mayBeFraction(n core.Node) bool {
+	return core.Contains(n, func(n core.Node) bool {
+		switch n := n.(type) {
+		case *core.Const:
+			return n.Value.Kind == value.Decimal
+		case *core.Ref:
+			return !e.traits[n].dice
+		case *core.Call, *core.Uniform:
+			return true
+		}
+		return false
+	})
 }
 
 // inherit gives n the traits of its terms.
@@ -35,15 +53,43 @@ func (e *env) inherit(n core.Node, terms ...core.Node) core.Node {
 	return n
 }
 
-func (e *env) checkPercent(x ast.Node, left, right core.Node) {
-	a, b := e.traits[left], e.traits[right]
-	if a.percent != nil && b.dice {
-		a, b = b, a
+// scaled marks a product or quotient of dice and a whole number, as 3d6*5 is still a total of dice.
+func (e *env) scaled(n, left, right core.Node) {
+	if e.traits[right].dice {
+		left, right = right, left
 	}
-	if a.dice && b.percent != nil {
-		plain := new(big.Rat).Mul(b.percent.Value, big.NewRat(100, 1))
+	if factor, fixed := core.Constant(right); e.traits[left].dice && fixed && factor.Kind == value.Whole {
+		e.traits[n] = trait{dice: true}
+	}
+}
+
+// checkPercent checks two operands that are added or compared.
+func (e *env) checkPercent(x ast.Node, left, right core.Node) {
+	if e.traits[left].dice {
+		e.refusePercent(x, right)
+	}
+	if e.traits[right].dice {
+		e.refusePercent(x, left)
+	}
+}
+
+// refusePercent checks a number that meets dice. A parameter is checked later, at each call.
+func (e *env) refusePercent(x ast.Node, n core.Node) {
+	if ref, ok := n.(*core.Ref); ok {
+		e.meetsDice[ref.Var] = true
+	}
+	if percent := e.traits[n].percent; percent != nil {
+		plain := new(big.Rat).Mul(percent.Value, big.NewRat(100, 1))
 		number := dicelang.Format(&ast.Number{Value: plain, Decimal: !plain.IsInt()})
-		e.refuse(x, fault.PercentWithDice, "percent", dicelang.Format(b.percent), "number", number)
+		e.refuse(x, fault.PercentWithDice, "percent", dicelang.Format(percent), "number", number)
+	}
+}
+
+// checkPercentOption refuses CC<=65%, whose % the parser has read as an option.
+func (e *env) checkPercentOption(x *ast.Command) {
+	if len(x.Trailing) > 0 && x.Trailing[0].Key == "%" && x.Trailing[0].Value == nil {
+		number := dicelang.Format(x.Target.Value)
+		e.refuse(x.Target.Value, fault.PercentWithDice, "percent", number+"%", "number", number)
 	}
 }
 

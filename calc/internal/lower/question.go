@@ -31,6 +31,9 @@ func (e *env) question(tree *ast.Program) {
 			e.refuse(tree.Given, fault.MacroQuestion, "name", e.unit.macro)
 		}
 		p.Given, p.GivenSpan = e.truth(tree.Given), e.span(tree.Given)
+		if holds, fixed := core.Constant(p.Given); fixed && holds.N == 0 {
+			e.refuse(tree.Given, fault.NeverHolds)
+		}
 	}
 	p.Span = e.span(tree.Sides[0])
 	if len(tree.Sides) == 1 {

@@ -86,6 +86,9 @@ func (m *Machine) retry(drawn int, source *core.Program) {
 	if m.record == nil {
 		m.Refill()
 	} else {
+		if drawn == 0 { // an attempt that draws no dice, as with chance, counts as one
+			m.diceLeft, drawn = m.diceLeft-1, 1
+		}
 		m.record.Steps, m.record.Cut, m.held = nil, 0, 0
 	}
 	if m.Attempts >= maxAttempts || m.diceLeft < drawn {

@@ -91,6 +91,7 @@ func (t *term) roll(m *Machine) value.Value {
 	r.drawAll()
 	for i := range t.Stages {
 		r.apply(&t.Stages[i], t.stages[i])
+		m.work(len(m.dice) - r.start)
 	}
 	m.work(len(m.dice) - r.start)
 	result := r.result()

@@ -85,6 +85,11 @@ func (r *throw) choose(stage *core.Stage, operand value.Value) {
 			ranks = append(ranks, i)
 		}
 	}
+	r.m.ranks = ranks
+	first, end := stage.Kind.Kept(k, len(ranks))
+	if end-first == len(ranks) {
+		return
+	}
 	direction := 1
 	if stage.Kind == core.KeepHighest || stage.Kind == core.DropLowest {
 		direction = -1
@@ -95,9 +100,7 @@ func (r *throw) choose(stage *core.Stage, operand value.Value) {
 		}
 		return a - b
 	})
-	first, end := stage.Kind.Kept(k, len(ranks))
 	for _, i := range ranks[end-first:] {
 		dice[i].dropped = true
 	}
-	r.m.ranks = ranks
 }

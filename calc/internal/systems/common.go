@@ -45,10 +45,8 @@ func (c *Command) trigger(test value.Op, fallback core.Node) core.Stage {
 }
 
 func eachDie(c *Command) Ruling {
-	for _, o := range c.Options {
-		if o.Key == "@" && isShadowrunPool(c) { // only Shadowrun 5 has a limit, so this needs no setting
-			return shadowrun5Test(c)
-		}
+	if hasShadowrunLimit(c) {
+		return shadowrun5Test(c)
 	}
 	return c.counted(c.dice(c.pools()...))
 }

@@ -22,11 +22,8 @@ func emokloreSkill(c *Command) Ruling {
 	c.form(c.Arg != nil && c.Target == nil && (c.Head == "DA" || c.Count == nil), "2DA4+1")
 	c.Let("level", or(c.Count, 0))
 	c.Let("ability", c.Arg)
-	c.Let("n", c.Run(`level`))
-	if c.Count == nil {
-		c.Let("n", core.Int(1))
-	}
-	c.Let("z", c.modifier())
+	c.Let("n", core.Shallow(or(c.Count, 1)))
+	c.Let("z", c.add(c.number(0, "E"), c.Options))
 	c.Let("t", c.Run(`show("target", level + ability)`))
 	return emokloreScore(c)
 }

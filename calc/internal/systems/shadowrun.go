@@ -15,7 +15,7 @@ var (
 
 func shadowrunClaims(test rule) func(*Command) rule {
 	return func(c *Command) rule {
-		if (c.Head == "B" || c.Head == "R") && isShadowrunPool(c) {
+		if (c.Head == "B" || c.Head == "R") && isShadowrunPool(c) && !hasShadowrunLimit(c) {
 			return test
 		}
 		return nil
@@ -24,6 +24,11 @@ func shadowrunClaims(test rule) func(*Command) rule {
 
 func isShadowrunPool(c *Command) bool {
 	return !slices.ContainsFunc(c.pools(), func(g core.Group) bool { return !isSix(g.Sides) })
+}
+
+// hasShadowrunLimit recognises nB6@l. Only the 5th edition has a limit, so this needs no setting.
+func hasShadowrunLimit(c *Command) bool {
+	return c.Head == "B" && isShadowrunPool(c) && slices.ContainsFunc(c.Options, func(o *Option) bool { return o.Key == "@" })
 }
 
 func shadowrun4Test(c *Command) Ruling { return shadowrunTest(c, `2*ones >= thrown`) }

@@ -43,20 +43,20 @@ const swordWorldRoll = `
 func swordWorldRating(c *Command) Ruling {
 	c.form(c.Count == nil && c.Arg != nil && c.Target == nil, "K20+5@9")
 	c.Let("row", c.Arg)
-	c.check(`row >= 0 and row <= 100`, "Kk", "0 ≤ k ≤ 100")
+	c.check(`row >= 0 and row <= 100 and row = floor(row)`, "Kk", "k = 0, 1, … 100")
 	c.Let("c", c.number(swordWorldScale(c), "@", "[]"))
 	c.check(`c >= 3`, "@c", "c ≥ 3")
 	c.Let("m", c.modifier())
 	c.Let("every", c.number(0, "#"))
 	c.Let("rise", c.number(0, "R"))
+	c.check(`rise = floor(rise)`, "rn", "n = … -1, 0, 1, …")
 	swordWorldFirstRoll(c)
 	swordWorldDice(c)
+	// Any other dice can make a natural 2, which always ends the chain.
+	c.Require(`always <= 1 or min(12, min(always, 6) + 1 + every) < c`, fault.At(c.Span, fault.NeverStops))
 	c.Let("ratings", &core.Const{Value: ratingTable()})
-
-	total := c.Run(swordWorldRoll)
-	c.Require(`always = 0 or adjusted(min(always, 6) + 1, every) < c`, fault.At(c.Span, fault.NeverStops))
 	return Ruling{
-		Value:    total,
+		Value:    c.Run(swordWorldRoll),
 		Verdict:  `if first = 2 then "自動的失敗" else ""`,
 		Words:    []core.Word{{Text: "自動的失敗", Flags: fumble}},
 		Critical: `first >= c`,

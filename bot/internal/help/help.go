@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/width"
 
@@ -31,6 +32,9 @@ const (
 
 // guides are the topics that are neither a game system nor a function, in reading order.
 var guides = []string{Index, "dice", "explosions", "questions", "programs", "functions", "macros", systemsTopic, libraryTopic}
+
+// library is kept, since listing it parses all of its source.
+var library = sync.OnceValue(calc.Library)
 
 // Page is one page of help.
 type Page struct {
@@ -103,7 +107,7 @@ func source(lang chat.Lang, topic string) Page {
 		}
 	case libraryTopic:
 		page.Related = functionNames()
-		for _, f := range calc.Library() {
+		for _, f := range library() {
 			page.Text += fmt.Sprintf("\n\n`%s`\n%s", f.Example, about(lang, f))
 		}
 	}
@@ -123,19 +127,18 @@ func bareFences(text string) string {
 
 func functionNames() []string {
 	var names []string
-	for _, f := range calc.Library() {
+	for _, f := range library() {
 		names = append(names, f.Name)
 	}
 	return names
 }
 
 func function(name string) (calc.Function, bool) {
-	library := calc.Library()
-	at := slices.IndexFunc(library, func(f calc.Function) bool { return f.Name == name })
+	at := slices.IndexFunc(library(), func(f calc.Function) bool { return f.Name == name })
 	if at < 0 {
 		return calc.Function{}, false
 	}
-	return library[at], true
+	return library()[at], true
 }
 
 func signature(f calc.Function) string { return f.Name + "(" + strings.Join(f.Params, ", ") + ")" }

@@ -44,10 +44,10 @@ func TestFind(t *testing.T) {
 }
 
 func TestAFunctionsPageHoldsItsWholeSource(t *testing.T) {
-	library, _ := Find(chat.Japanese, libraryTopic)
+	listing, _ := Find(chat.Japanese, libraryTopic)
 	for _, f := range calc.Library() {
 		page, _ := Find(chat.Japanese, f.Name)
-		if !strings.Contains(page.Text, strings.TrimSpace(f.Source)) || strings.Contains(page.Text, "```dice") || !strings.Contains(library.Text, f.Example) {
+		if !strings.Contains(page.Text, strings.TrimSpace(f.Source)) || strings.Contains(page.Text, "```dice") || !strings.Contains(listing.Text, f.Example) {
 			t.Errorf("%s is not listed, or its page is:\n%s", f.Name, page.Text)
 		}
 	}

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
-	"runtime/debug"
 
 	"github.com/mattn/go-isatty"
 
@@ -38,12 +36,7 @@ func (c *calculator) prepare(g *globals) error {
 	if c.JSON {
 		c.printer.Lang = g.Lang // a script's output must not vary with the locale
 	}
-	// The budget counts what a calculation holds. This bounds its garbage too, which leaves
-	// the collector free to run seldom.
-	if os.Getenv("GOMEMLIMIT") == "" && os.Getenv("GOGC") == "" {
-		debug.SetMemoryLimit(cmp.Or(c.limits.Memory, calc.DefaultLimits().Memory)/2*3 + 64<<20)
-		debug.SetGCPercent(400)
-	}
+	tuneForCalculation(c.limits.Memory)
 	return nil
 }
 

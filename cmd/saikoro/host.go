@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"saikoro/bot"
@@ -25,6 +24,9 @@ Bot ページのトークンを SAIKORO_TOKEN（または config.toml の discor
 
 `,
 }
+
+var errNoToken = errors.New("no Discord token is set: copy it from your application's Bot page at " +
+	"https://discord.com/developers/applications into SAIKORO_TOKEN, or into discord.token in config.toml")
 
 type (
 	startCommand   struct{}
@@ -54,15 +56,13 @@ func (g *globals) host(run func(bot.Config) error) error {
 		return err
 	}
 	settings.Bot.Logger = settings.Logger(os.Stderr)
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(settings.Bot.MemoryLimit())
-	}
+	limitMemory(settings.Bot.MemoryLimit())
 	return run(settings.Bot)
 }
 
 func serve(settings bot.Config) error {
 	if settings.Token == "" {
-		return bot.ErrNoToken // before a store is made for nothing
+		return errNoToken // before a store is made for nothing
 	}
 	ctx, release := untilSignal(os.Interrupt, syscall.SIGTERM)
 	defer release()

@@ -55,6 +55,7 @@ func Read(r io.Reader) (string, error) {
 
 func decode(data []byte) (string, error) {
 	begins := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
+	zeros := bytes.Count(data, []byte{0})
 	switch {
 	case begins("\xff\xfe\x00\x00"), begins("\x00\x00\xfe\xff"):
 		return "", refusal("it is UTF-32")
@@ -62,8 +63,11 @@ func decode(data []byte) (string, error) {
 		return convert(data, "UTF-16", utf16.UTF16(utf16.LittleEndian, utf16.IgnoreBOM))
 	case begins("\xfe\xff"):
 		return convert(data, "UTF-16", utf16.UTF16(utf16.BigEndian, utf16.IgnoreBOM))
-	case bytes.IndexByte(data, 0) >= 0:
+	case zeros > 1 && zeros*16 >= len(data): // Each ASCII character of UTF-16 has a zero byte.
 		return convert(data, "UTF-16", utf16.UTF16(byteOrder(data), utf16.IgnoreBOM))
+	case zeros > 0:
+		before, _, _ := bytes.Cut(data, []byte{0})
+		return "", refusal(fmt.Sprintf("line %d has a NUL character", 1+bytes.Count(before, []byte("\n"))))
 	case bytes.Contains(data, []byte("\x1b$B")):
 		return "", refusal("it is ISO-2022-JP")
 	case utf8.Valid(data):

@@ -61,6 +61,7 @@ func TestOtherEncodingsAreRefusedByName(t *testing.T) {
 		{encode(t, charmap.Windows1252, "2d6\n# the knight’s épée"), "line 2 is not UTF-8"},
 		{encode(t, charmap.Windows1252, "2d6×2"), "Windows-1252"},
 		{"\ufeff2d6 \xff", "marked as UTF-8"},
+		{strings.Replace(clean, ">=", "\x00>=", 1), "line 3 has a NUL"},
 		{"\xff\xfe2\x00d", "UTF-16"},
 		{"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not text"},
 		{strings.Repeat("1", maxBytes+1), "larger than"},

@@ -50,9 +50,12 @@ func (s *Store) Forget(ctx context.Context, player string) error {
 			}
 			return nil
 		})
-		if err == nil {
-			s.backlog.remove(func(note *Note) bool { return note.player == player })
+		if err != nil {
+			return err
 		}
-		return err
+		s.backlog.remove(func(note *Note) bool { return note.player == player })
+		// Old pages linger in the log. If a reader keeps it from being emptied now, later writes overwrite them.
+		_, _ = f.writer.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+		return nil
 	})
 }

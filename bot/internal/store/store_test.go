@@ -1,8 +1,10 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -203,6 +205,19 @@ func TestExportAndForget(t *testing.T) {
 		{Kind: Secret, Text: "secret 2", Written: c.now(), player: "2"},
 		{Kind: recent, Text: "recent 2", Written: c.now(), player: "2"},
 	}})(export, err)
+}
+
+func TestWhatIsForgottenLeavesTheDisk(t *testing.T) {
+	path, ctx := tempPath(t), t.Context()
+	s := open(t, path, Options{})
+	check(t, s.SaveMacro(ctx, Player("1"), macro("a", "the butler did it")))
+	check(t, s.Forget(ctx, "1"))
+	for _, name := range []string{path, path + "-wal"} {
+		data, err := os.ReadFile(name)
+		if check(t, err); bytes.Contains(data, []byte("butler")) {
+			t.Errorf("%s still holds the macro", name)
+		}
+	}
 }
 
 func TestANoteIsNeverMissedOnItsWayToTheFile(t *testing.T) {

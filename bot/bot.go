@@ -14,13 +14,11 @@ import (
 	"saikoro/bot/internal/store"
 )
 
-// ErrNoToken is what Serve returns when Config has no Token.
-var ErrNoToken = errors.New("no Discord token is set")
-
 // Bot answers players. Close it when done.
 type Bot struct {
-	config Config
-	store  *store.Store
+	config  Config
+	store   *store.Store
+	timings discord.Timings // which tests shorten
 }
 
 // New opens the store, creating or upgrading it as needed, and refuses one from a newer release.
@@ -44,10 +42,10 @@ func New(config Config) (*Bot, error) {
 func (b *Bot) Serve(ctx context.Context) error {
 	c := b.config
 	if c.Token == "" {
-		return ErrNoToken
+		return errors.New("no Discord token is set")
 	}
-	return discord.Serve(ctx, discord.Config{Token: c.Token, APIURL: c.APIURL, PlainMessages: c.PlainMessages, Logger: c.Logger},
-		b.handler(false))
+	connection := discord.Config{Token: c.Token, APIURL: c.APIURL, PlainMessages: c.PlainMessages, Logger: c.Logger, Timings: b.timings}
+	return discord.Serve(ctx, connection, b.handler(false))
 }
 
 // ConsoleOptions says where a console reads and writes.

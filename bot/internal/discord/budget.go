@@ -62,7 +62,12 @@ func (b *identifyBudget) wait(ctx context.Context, shard int, resuming bool) err
 	if resuming {
 		return nil
 	}
-	return sleep(ctx, b.lanes[shard%len(b.lanes)].Reserve().Delay())
+	return sleep(ctx, b.turn(shard, time.Now()))
+}
+
+// turn books a shard's next identify, and says how far off it is.
+func (b *identifyBudget) turn(shard int, now time.Time) time.Duration {
+	return b.lanes[shard%len(b.lanes)].ReserveN(now, 1).DelayFrom(now)
 }
 
 // overdrawn reports that identifies were sent without waiting for the budget.

@@ -65,10 +65,12 @@ func Serve(ctx context.Context, config Config, handler chat.Handler) error {
 	api := newAPI(config)
 	defer api.network.CloseIdleConnections()
 	requests := newDispatcher(config, api, handler)
-	defer requests.drain()
 
 	err := connect(ctx, config, api, handler.Commands(), requests.dispatch)
-	if ctx.Err() != nil {
+	asked := ctx.Err() != nil
+	requests.drain()
+	if asked {
+		config.Logger.Info("stopped")
 		return nil
 	}
 	return err

@@ -10,9 +10,9 @@ import (
 
 // The faults that an operator can mend in the Developer Portal.
 var (
-	ErrBadToken = errors.New("the token was refused by Discord: in the Developer Portal, open your application's Bot page, " +
+	errBadToken = errors.New("the token was refused by Discord: in the Developer Portal, open your application's Bot page, " +
 		"press Reset Token, and put the new one in discord.token or SAIKORO_TOKEN")
-	ErrMissingIntent = errors.New("plain messages need the Message Content intent: switch it on at your application's Bot page " +
+	errMissingIntent = errors.New("plain messages need the Message Content intent: switch it on at your application's Bot page " +
 		"in the Developer Portal, or set discord.plain_messages = false")
 )
 
@@ -25,13 +25,13 @@ func fatalClose(err error) error {
 	var why error
 	switch closed.Code {
 	case 4004:
-		why = ErrBadToken
+		why = errBadToken
 	case 4010, 4011:
 		why = errors.New("the number of shards no longer suits Discord: start the bot again, and it will ask how many to open")
 	case 4012, 4013:
 		why = errors.New("this release's gateway version or intents are no longer offered by Discord: upgrade saikoro")
 	case 4014:
-		why = ErrMissingIntent
+		why = errMissingIntent
 	default:
 		return nil
 	}
@@ -44,7 +44,7 @@ func explain(err error) error {
 	case 0:
 		return err
 	case http.StatusUnauthorized:
-		return ErrBadToken
+		return errBadToken
 	default:
 		return fmt.Errorf("the bot cannot start; check discord.api_url: %w", err)
 	}

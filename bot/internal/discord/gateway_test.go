@@ -47,13 +47,15 @@ func TestOpensAsManyShardsAsAsked(t *testing.T) {
 	r.expect(r.Slash(fake.Player{ID: "2", InDM: true}, "roll", nil), "7")
 }
 
-func TestShardsIdentifyOneAtATime(t *testing.T) {
-	const gap = 150 * time.Millisecond
-	r := newRig(t, fake.Options{Shards: 3})
-	began := time.Now()
-	r.start(Config{Timings: Timings{IdentifyGap: gap}}).ready()
-	if took := time.Since(began); took < 2*gap { // A slow machine can only lengthen it.
-		t.Errorf("three shards identified within %v", took)
+func TestShardsTakeTurnsToIdentify(t *testing.T) {
+	const gap = 4 * time.Second
+	for concurrency, want := range map[int][]time.Duration{1: {0, gap, 2 * gap, 3 * gap}, 2: {0, 0, gap, gap}} {
+		budget, now := newIdentifyBudget(Config{Timings: Timings{IdentifyGap: gap}}, nil, len(want), concurrency), time.Now()
+		for shard, want := range want {
+			if got := budget.turn(shard, now); got != want {
+				t.Errorf("with %d at once, shard %d is to wait %v, not %v", concurrency, shard, got, want)
+			}
+		}
 	}
 }
 
@@ -157,7 +159,7 @@ func TestStopsAtAFatalCloseCode(t *testing.T) {
 
 func TestExplainsABadToken(t *testing.T) {
 	r := newRig(t, fake.Options{}).start(Config{Token: "mistyped"})
-	if err := r.wait(); !errors.Is(err, ErrBadToken) || r.Hits(fake.GetApplication) != 1 {
+	if err := r.wait(); !errors.Is(err, errBadToken) || r.Hits(fake.GetApplication) != 1 {
 		t.Error(err)
 	}
 }
@@ -166,13 +168,13 @@ func TestStopsWhenTheTokenIsReset(t *testing.T) {
 	r := running(t, Timings{})
 	r.Fail(fake.Fault{Route: fake.GetGatewayBot, Status: http.StatusUnauthorized})
 	r.Drop()
-	if err := r.wait(); !errors.Is(err, ErrBadToken) {
+	if err := r.wait(); !errors.Is(err, errBadToken) {
 		t.Error(err)
 	}
 }
 
 func TestExplainsAMissingIntent(t *testing.T) {
-	if err := newRig(t, fake.Options{}).start(Config{PlainMessages: true}).wait(); !errors.Is(err, ErrMissingIntent) {
+	if err := newRig(t, fake.Options{}).start(Config{PlainMessages: true}).wait(); !errors.Is(err, errMissingIntent) {
 		t.Error(err)
 	}
 }

@@ -15,21 +15,18 @@ func (d *dispatcher) answerMessage(ctx context.Context, m *discordgo.Message, ra
 	if !writtenByPlayer(m) {
 		return
 	}
+	lang := d.directory.serverLanguage(ctx, m.GuildID)
 	request := chat.Request{
 		Kind: chat.Message, Values: map[string]string{"text": m.Content},
 		User: m.Author.ID, UserName: displayName(m.Author, m.Member),
 		Server: m.GuildID, Channel: m.ChannelID,
-		UserLang: chat.English, ServerLang: chat.English,
+		ServerLang: lang, UserLang: lang, // A message does not say its author's.
 	}
-	if m.GuildID != "" {
-		var unread struct {
-			ChannelType *discordgo.ChannelType `json:"channel_type"`
-		}
-		if json.Unmarshal(raw, &unread) != nil || unread.ChannelType == nil || isThread(*unread.ChannelType) {
-			request.ParentChannel = d.directory.threadParent(ctx, m.ChannelID)
-		}
-		request.ServerLang = d.directory.serverLanguage(ctx, m.GuildID)
-		request.UserLang = request.ServerLang // A message does not say its author's.
+	var unread struct {
+		ChannelType *discordgo.ChannelType `json:"channel_type"`
+	}
+	if json.Unmarshal(raw, &unread) != nil || unread.ChannelType == nil || isThread(*unread.ChannelType) {
+		request.ParentChannel = d.directory.threadParent(ctx, m.ChannelID)
 	}
 
 	response := d.handle(ctx, request)
@@ -53,6 +50,6 @@ func (d *dispatcher) answerMessage(ctx context.Context, m *discordgo.Message, ra
 }
 
 func writtenByPlayer(m *discordgo.Message) bool {
-	return m != nil && m.Author != nil && !m.Author.Bot && m.WebhookID == "" && m.Content != "" &&
+	return m != nil && m.GuildID != "" && m.Author != nil && !m.Author.Bot && m.WebhookID == "" && m.Content != "" &&
 		(m.Type == discordgo.MessageTypeDefault || m.Type == discordgo.MessageTypeReply)
 }

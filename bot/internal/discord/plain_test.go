@@ -23,13 +23,13 @@ func listening(t *testing.T) *rig {
 func TestPlainMessages(t *testing.T) {
 	r := listening(t)
 	r.Say(fake.Player{ID: "2", Bot: true}, "2d6")
+	r.Say(fake.Player{ID: "1", InDM: true}, "1d4")
 	for range 2 {
 		r.expect(r.Say(alice, "2d6"), "2d6 ja .")
 		r.expect(r.Say(fake.Player{ID: "1", Channel: fake.Thread}, "1d8"), "1d8 ja "+fake.Table+".")
-		r.expect(r.Say(fake.Player{ID: "1", InDM: true}, "1d4"), "1d4 en .")
 	}
 	r.stop()
-	if err := r.wait(); err != nil || r.handled.Load() != 6 || r.Hits(fake.GetChannel) != 2 || r.Hits(fake.GetGuild) != 1 {
+	if err := r.wait(); err != nil || r.handled.Load() != 4 || r.Hits(fake.GetChannel) != 2 || r.Hits(fake.GetGuild) != 1 {
 		t.Errorf("%v: handled %d, looked up %d channels and %d servers", err, r.handled.Load(), r.Hits(fake.GetChannel), r.Hits(fake.GetGuild))
 	}
 }

@@ -41,7 +41,7 @@ func (s *shard) run(ctx context.Context) error {
 	for {
 		err := s.budget.wait(ctx, s.id, s.resumable != nil)
 		if statusOf(err) == http.StatusUnauthorized {
-			return ErrBadToken
+			return errBadToken
 		}
 		began := time.Now()
 		if err == nil {
@@ -153,7 +153,7 @@ func (s *shard) newSession() *session {
 	gateway.ShouldReconnectOnError, gateway.StateEnabled, gateway.SyncEvents = false, false, true
 	gateway.Identify.Intents = discordgo.IntentsNone
 	if s.config.PlainMessages {
-		gateway.Identify.Intents = discordgo.IntentGuildMessages | discordgo.IntentDirectMessages | discordgo.IntentMessageContent
+		gateway.Identify.Intents = discordgo.IntentGuildMessages | discordgo.IntentMessageContent // A DM cannot opt in.
 	}
 	ready := make(chan bool, identifyBurst)
 	gateway.AddHandler(func(_ *discordgo.Session, event *discordgo.Event) {

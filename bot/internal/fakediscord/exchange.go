@@ -33,6 +33,7 @@ type Exchange struct {
 	sent    time.Time
 
 	acknowledged, deferred bool
+	latency                time.Duration
 	messages               []Message
 	nonces                 []string
 	modal                  *Modal
@@ -76,6 +77,20 @@ func (x *Exchange) Choices() []Choice {
 	x.server.t.Helper()
 	x.awaitResponse()
 	return *x.choices
+}
+
+// Latency waits for the first response, and says how long after the player's act it came.
+func (x *Exchange) Latency() time.Duration {
+	x.server.t.Helper()
+	x.awaitResponse()
+	return x.latency
+}
+
+// Replied reports, without waiting, whether Reply would return at once.
+func (x *Exchange) Replied() bool {
+	x.server.mu.Lock()
+	defer x.server.mu.Unlock()
+	return len(x.messages) > 0 && !x.loading()
 }
 
 // Forget frees the server's record of the exchange, for a test that measures memory.
@@ -149,7 +164,7 @@ func (s *Server) callback(r request) (any, error) {
 	if err == nil {
 		err = x.respond(response.Type, response.Data, r.uploads)
 	}
-	x.acknowledged = err == nil
+	x.acknowledged, x.latency = err == nil, time.Since(x.sent)
 	return nil, err
 }
 

@@ -1,6 +1,7 @@
 package fakediscord
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -142,12 +143,19 @@ func (s *Server) admit(route string, r request, handle func(request) (any, error
 	case time.Now().Before(s.limited[r.URL.Path]), authorised && time.Now().Before(s.limited[everyRoute]):
 		return nil, errors.New("sent before retry_after had passed")
 	}
+	owed, isRetry := s.owed[r.URL.Path]
+	if delete(s.owed, r.URL.Path); isRetry && !bytes.Equal(owed, r.payload) {
+		return nil, errors.New("a retry differs from the first try, so the dice may have been rolled again")
+	}
 	at := slices.IndexFunc(s.faults, func(f Fault) bool { return f.Route == route })
 	if at < 0 {
 		return handle(r)
 	}
 	fault := s.faults[at]
 	s.faults = slices.Delete(s.faults, at, at+1)
+	if passing := fault.Status == 0 || fault.Status >= http.StatusTooManyRequests; passing && !authorised {
+		s.owed[r.URL.Path] = r.payload
+	}
 	if fault.Late {
 		if _, err := handle(r); err != nil {
 			return nil, err

@@ -54,6 +54,7 @@ type Server struct {
 	exchanges map[string]*Exchange // by interaction token, or by the ID of a plain message
 	faults    []Fault
 	limited   map[string]time.Time // routes that were told to wait
+	owed      map[string][]byte    // by path, the replies that met a passing fault
 	hits      map[string]int
 	gateway   gateway
 	// expected collects the violations that a test provokes on purpose.
@@ -70,7 +71,7 @@ func Start(t testing.TB, options Options) *Server {
 	options.Locale = cmp.Or(options.Locale, "en-US")
 	s := &Server{
 		Token: rand.Text(), t: t, options: options, lastID: 910000000000000000,
-		exchanges: map[string]*Exchange{}, limited: map[string]time.Time{}, hits: map[string]int{},
+		exchanges: map[string]*Exchange{}, limited: map[string]time.Time{}, owed: map[string][]byte{}, hits: map[string]int{},
 		gateway: gateway{sockets: map[*socket]bool{}, sessions: map[string]*session{}, current: map[int]*session{}},
 	}
 	s.changed = sync.NewCond(&s.mu)

@@ -1,0 +1,128 @@
+package bot
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	fake "saikoro/bot/internal/fakediscord"
+)
+
+// buildFolder lasts for all of the tests, so that the program is built once.
+var buildFolder string
+
+func TestMain(m *testing.M) {
+	var err error
+	if buildFolder, err = os.MkdirTemp("", "saikoro"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(buildFolder)
+	m.Run()
+}
+
+// program builds saikoro as a release is built. The suffix is for Windows, and does no harm elsewhere.
+var program = sync.OnceValues(func() (string, error) {
+	path := filepath.Join(buildFolder, "saikoro.exe")
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", path, "../cmd/saikoro")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, output)
+	}
+	return path, nil
+})
+
+// host is a table whose bot is the real program, in a folder of its own.
+type host struct {
+	*table
+	folder  string
+	process *exec.Cmd
+}
+
+// newHost writes a config that points at the fake. The settings continue its [discord] section.
+func newHost(t testing.TB, options fake.Options, settings string) *host {
+	if test, ok := t.(*testing.T); ok {
+		test.Parallel()
+	}
+	h := &host{table: newTable(t, options), folder: t.TempDir()}
+	h.check(os.WriteFile(filepath.Join(h.folder, "fake.toml"), fmt.Appendf(nil, "[discord]\napi_url = %q\n%s", h.URL, settings), 0o600))
+	return h
+}
+
+// launch names the config, so that the program fails sooner than turn to Discord's own address.
+func (h *host) launch(token string, args ...string) {
+	h.t.Helper()
+	path, err := program()
+	h.check(err)
+	process := exec.CommandContext(h.t.Context(), path, append(args, "--config", "fake.toml")...)
+	process.Dir, process.Stdout, process.Stderr = h.folder, &h.log, &h.log
+	process.Env = append(os.Environ(), "SAIKORO_TOKEN="+token)
+	h.check(process.Start())
+	h.t.Cleanup(func() { _ = process.Wait() }) // The context has killed it, unless the test saw it end.
+	h.process = process
+}
+
+func (h *host) start() *host {
+	h.t.Helper()
+	h.joined(func() { h.launch(h.Token, "serve") })
+	return h
+}
+
+func (h *host) exits(status int, logged string) {
+	h.t.Helper()
+	if err := h.process.Wait(); !errors.As(err, new(*exec.ExitError)) {
+		h.check(err)
+	}
+	if got := h.process.ProcessState.ExitCode(); got != status || !strings.Contains(h.log.String(), logged) {
+		h.t.Errorf("exit status %d; wanted %d, and %q in the log", got, status, logged)
+	}
+}
+
+func TestKillLosesNothingThatWasSaved(t *testing.T) {
+	h := newHost(t, fake.Options{}, "")
+	for round := range 3 {
+		h.start().save(alice, "round_"+strconv.Itoa(round), strconv.Itoa(1000<<round))
+		h.check(h.process.Process.Kill())
+		_ = h.process.Wait() // It reports the kill.
+	}
+	h.start().public(h.roll(alice, "1d1+round_0+round_1+round_2"), "7001")
+}
+
+func TestSIGTERMFinishesTheRepliesInFlight(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no SIGTERM to send")
+	}
+	h := newHost(t, fake.Options{}, "[limits]\nexact_seconds = 0.001\nsample_seconds = 2").start()
+	x := h.Slash(alice, "sim", endless)
+	x.Deferred()
+	h.check(h.process.Process.Signal(syscall.SIGTERM))
+	h.exits(0, "stopped")
+	h.public(x, "1000d6")
+	h.Traffic(func(traffic fake.Traffic) bool { return traffic.Goodbyes == 1 })
+}
+
+func TestAPastedTokenStartsTheBotWithNoCommand(t *testing.T) {
+	h := newHost(t, fake.Options{}, "[log]\nformat = 'json'")
+	h.joined(func() { h.launch(" Bot " + h.Token + "\r\n") })
+	h.public(h.roll(alice, "1d1+7300"), "7301")
+	h.eventually("the invite link", func() bool { return strings.Contains(h.log.String(), `"link":"https://discord.com/oauth2/authorize?`) })
+}
+
+func TestABadTokenEndsTheProgram(t *testing.T) {
+	h := newHost(t, fake.Options{}, "")
+	h.launch(h.Token+"x", "serve")
+	h.exits(1, "Reset Token")
+}
+
+func TestAMissingIntentEndsTheProgram(t *testing.T) {
+	h := newHost(t, fake.Options{}, "plain_messages = true")
+	h.launch(h.Token, "serve")
+	h.exits(1, "Message Content intent")
+}

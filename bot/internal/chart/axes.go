@@ -133,19 +133,21 @@ func (f *frame) explain(histograms ...Histogram) {
 	var notes []string
 	h := histograms[0]
 	if h.Grouped() {
-		notes = append(notes, "bin = "+tickNumber(h.Width))
+		notes = append(notes, "bar width "+tickNumber(h.Width))
 	}
 	if below > 0 {
-		notes = append(notes, "below "+tickNumber(h.Bins[0].First)+": "+Tail(below))
+		notes = append(notes, "below "+tickNumber(h.Bins[0].First)+": "+tail(below))
 	}
 	if above > 0 {
-		notes = append(notes, "above "+tickNumber(h.Bins[len(h.Bins)-1].Last)+": "+Tail(above))
+		notes = append(notes, "above "+tickNumber(h.Bins[len(h.Bins)-1].Last)+": "+tail(above))
 	}
-	f.caption = strings.Join(notes, "      ")
+	if notes != nil {
+		f.captions = append(f.captions, strings.Join(notes, "      "))
+	}
 }
 
-// Tail writes the small chance of a tail that was cut off.
-func Tail(chance float64) string {
+// tail writes the small chance of a tail that was cut off.
+func tail(chance float64) string {
 	if chance < 1e-5 {
 		return "<0.001%"
 	}

@@ -3,6 +3,7 @@ package chart
 import (
 	"image/color"
 	"math"
+	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -11,8 +12,9 @@ import (
 )
 
 const (
-	maxBars  = 100
-	headroom = 1.08
+	maxBars      = 100
+	labelledBars = 16 // so many have room for their chances above them
+	headroom     = 1.08
 )
 
 // Legend is the figures written above a distribution. Each may be left empty.
@@ -25,11 +27,15 @@ type Legend struct {
 
 // Distribution draws the chance of each value, with the succeeding ones in their own colour.
 // Unless exact is nil, the bars are a sample, and exact is drawn over them as dots.
-func Distribution(points, exact []Point, legend Legend) []byte {
+func Distribution(points, exact []Point, legend Legend) *Picture {
 	histograms := Gather(maxBars, points, exact)
 	h := histograms[0]
 	f := newFrame()
-	f.scale(0, headroom*Tallest(histograms), percentage)
+	labelled, top := len(h.Bins) <= labelledBars && exact == nil, headroom*Tallest(histograms)
+	if labelled {
+		top *= headroom
+	}
+	f.scale(0, top, percentage)
 	f.binAxis(h)
 	f.explain(h)
 	f.Add(layer(func(s surface) {
@@ -46,6 +52,13 @@ func Distribution(points, exact []Point, legend Legend) []byte {
 		position = (legend.MeanAt - (first.First+first.Last)/2) / h.Width
 	}
 	f.annotate(legend, position)
+	if labelled {
+		f.Add(layer(func(s surface) {
+			for i, bin := range h.Bins {
+				s.label(s.at(float64(i), bin.Chance), s.x(1)-s.x(0), fewDigits(bin.Chance))
+			}
+		}))
+	}
 	if exact != nil {
 		f.keys = append(f.keys, key{"exact", orange, draw.CircleGlyph{}})
 		f.Add(layer(func(s surface) {
@@ -57,7 +70,27 @@ func Distribution(points, exact []Point, legend Legend) []byte {
 			}
 		}))
 	}
-	return f.encode()
+	return &Picture{f}
+}
+
+// fewDigits writes a chance as a percentage of three or four characters, with no sign.
+func fewDigits(chance float64) string {
+	if chance < 0.0005 || chance >= 0.9995 {
+		return "" // it would read 0 or 100
+	}
+	return strconv.FormatFloat(100*chance, 'f', 1, 64)
+}
+
+// label writes just above a point, within a width, on a patch of ground so that no line runs through it.
+func (s surface) label(at vg.Point, width vg.Length, words string) {
+	if words == "" {
+		return
+	}
+	style := lettering(min(textSize-2, width*0.48), ink)
+	centre := at.Add(vg.Point{Y: style.Font.Size/2 + 6})
+	half := vg.Point{X: style.Width(words) / 2, Y: style.Font.Size/2 + 2}
+	s.box(ground, centre.Sub(half), centre.Add(half))
+	s.FillText(style, centre.Add(vg.Point{Y: 2}), words)
 }
 
 // Tallest is the chance of the likeliest bin.
@@ -124,7 +157,7 @@ type Row struct {
 const MaxRows = 16
 
 // Rows draws named values as bars lying one under another.
-func Rows(rows []Row) []byte {
+func Rows(rows []Row) *Picture {
 	f := newFrame()
 	f.height = vg.Length(60 + len(rows)*min(72, 640/len(rows)))
 	names, longest := make([]string, len(rows)), 1e-200
@@ -154,11 +187,11 @@ func Rows(rows []Row) []byte {
 			s.FillText(style, vg.Point{X: end + 14, Y: s.y(y) + 3}, row.Text)
 		}
 	}))
-	return f.encode()
+	return &Picture{f}
 }
 
 // Counts draws how often each face came up, against the line of a fair die.
-func Counts(counts []int64) []byte {
+func Counts(counts []int64) *Picture {
 	names, expected, most := make([]string, len(counts)), 0.0, 0.0
 	for i, count := range counts {
 		names[i] = Number(float64(i + 1))
@@ -175,5 +208,5 @@ func Counts(counts []int64) []byte {
 		}
 		s.StrokeLine2(draw.LineStyle{Color: orange, Width: 4}, s.Min.X, s.y(expected), s.Max.X, s.y(expected))
 	}))
-	return f.encode()
+	return &Picture{f}
 }

@@ -9,9 +9,9 @@ import (
 )
 
 // coverage decodes a picture, and counts its pixels of each colour.
-func coverage(t *testing.T, file []byte) map[color.NRGBA]int {
+func coverage(t *testing.T, p *Picture) map[color.NRGBA]int {
 	t.Helper()
-	picture, err := png.Decode(bytes.NewReader(file))
+	picture, err := png.Decode(bytes.NewReader(p.PNG("a note")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +31,7 @@ func TestColouredAreaIsTheChanceOfSuccess(t *testing.T) {
 		points[i].Succeeds = i >= 745 // inside a bin
 	}
 	legend := Legend{Success: "25.50%"}
-	for name, file := range map[string][]byte{"bars": Distribution(points, nil, legend), "density": Density(points, nil, legend)} {
+	for name, file := range map[string]*Picture{"bars": Distribution(points, nil, legend), "density": Density(points, nil, legend)} {
 		counts := coverage(t, file)
 		if share := float64(counts[blue]) / float64(counts[blue]+counts[slate]); math.Abs(share-0.255) > 0.004 {
 			t.Errorf("%s: %.3f of the area is blue", name, share)
@@ -43,14 +43,14 @@ func TestEveryKindIsDrawnEvenAtItsEdges(t *testing.T) {
 	one, six := even(7, 1, 1), even(1, 1, 6)
 	axis := Axis{Name: "n", Values: []string{"1", "2"}}
 	for name, c := range map[string]struct {
-		file []byte
+		file *Picture
 		want color.NRGBA
 	}{
 		"one value":      {Distribution(one, nil, Legend{Mean: "7", MeanAt: 7}), blue},
 		"huge values":    {Distribution(even(1e15-6, 1, 6), nil, Legend{}), blue},
 		"sample":         {Distribution(six, six, Legend{}), orange},
-		"overlay":        {Overlay([]Series{{"A", six}, {"B", one}}), orange},
-		"densities":      {Densities([]Series{{"A", six}, {"B", even(3, 1, 9)}}), orange},
+		"overlay":        {Overlay([]Series{{"A", six}, {"B", one}}, "A wins"), orange},
+		"densities":      {Densities([]Series{{"A", six}, {"B", even(3, 1, 9)}}, ""), orange},
 		"a flat line":    {Lines(axis, []Series{{"A", []Point{{X: 0}, {X: 1}}}}, true), blue},
 		"a missing mean": {Lines(axis, []Series{{"A", []Point{{X: 0, Y: -3}, {X: 1, Y: math.NaN()}}}}, false), blue},
 		"rows":           {Rows([]Row{{Name: "a", Value: 1, Text: "100%", Muted: true}, {Name: "b", Text: "0%"}}), slate},

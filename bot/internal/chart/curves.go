@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -16,8 +17,8 @@ type Series struct {
 	Points []Point
 }
 
-// Overlay draws several distributions over one another.
-func Overlay(series []Series) []byte {
+// Overlay draws several distributions over one another, with a headline after their names.
+func Overlay(series []Series, headline string) *Picture {
 	distributions := make([][]Point, len(series))
 	for i, one := range series {
 		distributions[i] = one.Points
@@ -40,7 +41,8 @@ func Overlay(series []Series) []byte {
 	for i, one := range binned {
 		f.curve(i, one.Name, steps(one.Points), slices.DeleteFunc(one.Points, func(p Point) bool { return p.Y == 0 }))
 	}
-	return f.encode()
+	f.keys = append(f.keys, key{text: headline})
+	return &Picture{f}
 }
 
 // steps outlines bars, from the first that has any height to the last.
@@ -59,7 +61,7 @@ func steps(bars []Point) (outline []Point) {
 
 // Density draws a continuous result, with the succeeding part in its own colour.
 // Unless exact is nil, the area is a sample, and exact is drawn over it as a line.
-func Density(points, exact []Point, legend Legend) []byte {
+func Density(points, exact []Point, legend Legend) *Picture {
 	f := densityFrame([]Series{{Points: points}, {Points: exact}})
 	f.Add(layer(func(s surface) {
 		for start, end := 0, 1; end <= len(points); end++ {
@@ -80,11 +82,11 @@ func Density(points, exact []Point, legend Legend) []byte {
 	if exact != nil {
 		f.keys = append(f.keys, key{"exact", orange, draw.CircleGlyph{}})
 	}
-	return f.encode()
+	return &Picture{f}
 }
 
-// Densities draws several continuous results over one another.
-func Densities(series []Series) []byte {
+// Densities draws several continuous results over one another, as Overlay does.
+func Densities(series []Series, headline string) *Picture {
 	f := densityFrame(series)
 	for i, one := range series {
 		f.shade(one.Points, i, len(series))
@@ -92,7 +94,8 @@ func Densities(series []Series) []byte {
 	for i, one := range series {
 		f.curve(i, one.Name, one.Points, one.Points)
 	}
-	return f.encode()
+	f.keys = append(f.keys, key{text: headline})
+	return &Picture{f}
 }
 
 // densityFrame has no upright scale, since the height of a density is not a chance.
@@ -120,14 +123,16 @@ type Axis struct {
 }
 
 // Lines draws figures against one variable. If the axis has Values, each X is an index into them.
-func Lines(axis Axis, series []Series, chances bool) []byte {
+func Lines(axis Axis, series []Series, chances bool) *Picture {
 	low, high := extent(series)
 	f := newFrame()
+	const above = 0.14 // of the height, for the figures over the points
+	bottom, figure := min(0, low.Y*headroom), threeDigits
 	if chances {
-		f.scale(0, min(headroom*high.Y, 1.03), percentage)
+		figure = fewDigits
+		f.scale(0, (1+above)*high.Y, percentage)
 	} else {
-		spare := (high.Y - low.Y) * (headroom - 1)
-		f.scale(min(0, low.Y*headroom), max(0, high.Y+spare), tickNumber)
+		f.scale(bottom, max(0, high.Y+above*(high.Y-bottom)), tickNumber)
 	}
 	f.X.Label.Text = axis.Name
 	if f.valueAxis(low.X, high.X); axis.Values != nil {
@@ -136,9 +141,24 @@ func Lines(axis Axis, series []Series, chances bool) []byte {
 	}
 	for i, one := range series {
 		points := slices.DeleteFunc(slices.Clone(one.Points), func(p Point) bool { return math.IsNaN(p.Y) })
+		if len(series) == 1 && axis.Values != nil && len(points) <= labelledBars {
+			f.Add(layer(func(s surface) {
+				for _, p := range points {
+					s.label(s.at(p.X, p.Y).Add(vg.Point{Y: 8}), s.x(1)-s.x(0), figure(p.Y))
+				}
+			}))
+		}
 		f.curve(i, one.Name, points, points)
 	}
-	return f.encode()
+	return &Picture{f}
+}
+
+// threeDigits writes a mean in little room, or not at all.
+func threeDigits(x float64) string {
+	if size := math.Abs(x); size >= 999.5 || size < 0.1 && x != 0 {
+		return ""
+	}
+	return strconv.FormatFloat(x, 'g', 3, 64)
 }
 
 func extent(series []Series) (low, high Point) {

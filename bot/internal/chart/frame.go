@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"image/color"
 	"image/png"
+	"slices"
 	"strings"
 
 	xfont "golang.org/x/image/font"
@@ -56,12 +57,24 @@ func Printable(name string) bool {
 		!strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
-// frame is a chart in the making: axes and what is plotted on them, with keys above and a caption below.
+// Picture is a chart that is ready to be drawn.
+type Picture struct{ frame *frame }
+
+// PNG draws the picture, with a note beneath it unless that is "".
+func (p *Picture) PNG(note string) []byte {
+	f := *p.frame
+	if note != "" {
+		f.captions = append(slices.Clip(f.captions), note)
+	}
+	return f.encode()
+}
+
+// frame is a chart in the making: axes and what is plotted on them, with keys above and captions below.
 type frame struct {
 	*plot.Plot
-	height  vg.Length
-	keys    []key
-	caption string
+	height   vg.Length
+	keys     []key
+	captions []string
 }
 
 // key is one entry of the legend. With no shape it is text alone.
@@ -112,13 +125,15 @@ func (l layer) Plot(c draw.Canvas, p *plot.Plot) {
 }
 
 func (f *frame) encode() []byte {
-	picture := vgimg.NewWith(vgimg.UseWH(pictureWidth, f.height), vgimg.UseDPI(72), vgimg.UseBackgroundColor(ground))
+	const captionHeight = textSize + 6
+	height := f.height + captionHeight*vg.Length(len(f.captions))
+	picture := vgimg.NewWith(vgimg.UseWH(pictureWidth, height), vgimg.UseDPI(72), vgimg.UseBackgroundColor(ground))
 	area := draw.Crop(draw.New(picture), margin, -margin, margin/2, -margin)
 	area.Max.Y -= f.drawKeys(area)
-	if f.caption != "" {
+	for _, caption := range slices.Backward(f.captions) {
 		style := lettering(textSize-4, softInk)
-		area.FillText(style, vg.Point{X: area.Center().X, Y: area.Min.Y + style.Font.Size/2}, f.caption)
-		area.Min.Y += style.Font.Size + 10
+		area.FillText(style, vg.Point{X: area.Center().X, Y: area.Min.Y + style.Font.Size/2}, caption)
+		area.Min.Y += captionHeight
 	}
 	f.Draw(area)
 	var file bytes.Buffer

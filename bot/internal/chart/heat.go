@@ -19,7 +19,7 @@ type Cell struct {
 var ramp = []color.NRGBA{rgb(0x14305e), rgb(0x1f5f96), rgb(0x56a0c8), rgb(0xc3cfa5), rgb(0xfde76b)}
 
 // HeatMap draws a table of two variables, whose cells come row by row from the top.
-func HeatMap(title string, rows, columns Axis, cells []Cell) []byte {
+func HeatMap(title string, rows, columns Axis, cells []Cell) *Picture {
 	across, down := len(columns.Values), len(rows.Values)
 	low, high := Cell{Value: math.Inf(1)}, Cell{Value: math.Inf(-1)}
 	for _, cell := range cells {
@@ -59,7 +59,7 @@ func HeatMap(title string, rows, columns Axis, cells []Cell) []byte {
 			}
 		}
 	}))
-	return f.encode()
+	return &Picture{f}
 }
 
 // cellLettering finds the size at which every cell's text fits, and whether that can be read.

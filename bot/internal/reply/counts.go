@@ -33,7 +33,7 @@ func (s Style) Split(hits int, lives []int, a *calc.SplitAnswer) chat.Reply {
 		kills = append(kills, bar{s.say("split_kills", "count", a.Outcomes[i].Value.String()), chanceOf(&a.Outcomes[i].Chance)})
 	}
 	description := lines(
-		"# "+s.say("split_mean", "mean", amount(a.Mean)), equals(fraction(a.Mean)),
+		"# "+s.say("split_mean", "mean", amount(a.Mean)), joined(dot, equals(fraction(a.Mean)), s.meanInterval(a.Mean)),
 		s.say("split_question", "hits", whole(hits), "lives", Code(listOf(lives), inputRoom/2)),
 		bold(s.say("split_deaths")), drawBars(targets[:min(mostBars, len(targets))]))
 	if len(kills) <= mostBars {
@@ -41,6 +41,11 @@ func (s Style) Split(hits int, lives []int, a *calc.SplitAnswer) chat.Reply {
 	} else {
 		description = lines(description, s.statistics(&a.Answer))
 	}
+	var chances []*calc.Figure
+	for i := range a.Kills {
+		chances = append(chances, &a.Kills[i])
+	}
+	description = lines(description, s.margin(append(chances, chancesOf(a.Outcomes)...), true))
 	reply := card(colourSuccess, description, s.method(&a.Answer))
 	if !s.Terminal || len(kills) > mostBars {
 		s.illustrate(&reply, &a.Answer, nil)
@@ -88,7 +93,7 @@ func (s Style) Fair(counts []int64, f *calc.Fairness) chat.Reply {
 		s.say("fair_test", "rolls", grouped(strconv.FormatInt(f.Rolls, 10)), "chi", decimal(f.ChiSquare),
 			"degrees", whole(f.Degrees), "p", strconv.FormatFloat(f.PValue, 'g', 3, 64)))
 	if !s.Terminal && len(counts) <= mostFaces {
-		attachPicture(&reply, chart.Counts(counts))
+		attachPicture(&reply, chart.Counts(counts).PNG(""))
 	}
 	return reply
 }

@@ -37,6 +37,8 @@ func (c chance) String() string {
 		return "<" + strings.TrimPrefix(percent(c.high), "<")
 	case c.method == calc.Sampled && c.value >= 1:
 		return ">" + strings.TrimPrefix(percent(c.low), ">")
+	case c.method == calc.Sampled && c.value >= 1e-6 && c.value < 0.001: // a third digit would be noise
+		return about + strconv.FormatFloat(100*c.value, 'f', decimalsFor(100*c.value, 2), 64) + "%"
 	case c.method == calc.Sampled:
 		return about + percent(c.value)
 	}
@@ -110,8 +112,27 @@ func grouped(number string) string {
 
 func whole(n int) string { return grouped(strconv.Itoa(n)) }
 
-// amount writes a mean. An estimate is marked as one.
-func amount(f *calc.Figure) string { return estimated(f.Method, decimal(f.Value)) }
+// amount writes a mean. An estimate is marked as one, and keeps its zeros so as not to pass for a whole number.
+func amount(f *calc.Figure) string {
+	if f.Method != calc.Sampled || f.High <= f.Low {
+		return estimated(f.Method, decimal(f.Value))
+	}
+	return about + asFineAs(f.Value, f.High-f.Low, 1)
+}
+
+// meanRange is the 95% interval of a sampled mean.
+func meanRange(f *calc.Figure) string {
+	if f.High <= f.Low {
+		return decimal(f.Value)
+	}
+	return between(asFineAs(f.Low, f.High-f.Low, 1), asFineAs(f.High, f.High-f.Low, 1))
+}
+
+// asFineAs writes x with the decimals that show so many significant digits of a width.
+func asFineAs(x, width float64, digits int) string {
+	const mostDecimals = 12
+	return grouped(strconv.FormatFloat(x, 'f', min(mostDecimals, decimalsFor(width, digits)), 64))
+}
 
 func estimated(method calc.Method, text string) string {
 	if method == calc.Sampled {

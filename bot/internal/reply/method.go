@@ -72,3 +72,28 @@ func (s Style) methodName(method calc.Method, a *calc.Answer) string {
 	}
 	return s.say(id, "samples", whole(a.Samples), "seed", strconv.FormatUint(a.Seed, 10))
 }
+
+// margin gives one 95% interval for many figures: the widest among those that were sampled.
+func (s Style) margin(figures []*calc.Figure, areChances bool) string {
+	widest := 0.0
+	for _, f := range figures {
+		if f != nil && f.Method == calc.Sampled {
+			widest = max(widest, f.High-f.Value, f.Value-f.Low)
+		}
+	}
+	switch {
+	case widest == 0:
+		return ""
+	case areChances:
+		return small(s.say("odds_margin_points", "margin", asFineAs(100*widest, 100*widest, 2)))
+	}
+	return small(s.say("odds_margin", "margin", asFineAs(widest, widest, 2)))
+}
+
+func chancesOf(outcomes []calc.Outcome) []*calc.Figure {
+	chances := make([]*calc.Figure, len(outcomes))
+	for i := range outcomes {
+		chances[i] = &outcomes[i].Chance
+	}
+	return chances
+}

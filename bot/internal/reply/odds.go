@@ -16,9 +16,12 @@ func (s Style) Odds(p *calc.Program, a *calc.Answer) chat.Reply {
 	if len(a.Cells) > 0 {
 		return s.table(p, a, nil)
 	}
-	head, bars := s.heading(a), s.verdictBars(a)
-	body := lines(bars, s.sides(a), s.possible(a), s.statistics(a), s.normal(a))
-	reply := s.answerCard(p, a, head, body)
+	chances := chancesOf(a.Possible)
+	for i := range a.Verdicts {
+		chances = append(chances, &a.Verdicts[i].Chance)
+	}
+	body := lines(s.verdictBars(a), s.possible(a), s.margin(chances, true), s.sides(a), s.statistics(a), s.normal(a))
+	reply := s.answerCard(p, a, s.heading(a), body)
 	s.illustrate(&reply, a, nil)
 	if len(a.Verdicts) > chart.MaxRows {
 		reply.Files = append(reply.Files, s.verdictsFile(a))
@@ -42,7 +45,7 @@ func (s Style) heading(a *calc.Answer) string {
 	case success != nil && len(a.Sides) > 0:
 		return s.chanceHeading(s.say("vs_wins", "side", letter(0))+" ", success)
 	case success != nil:
-		return s.chanceHeading("", success)
+		return s.chanceHeading(s.say("odds_success")+" ", success)
 	case a.Mean != nil:
 		return lines("# "+s.say("odds_mean", "mean", amount(a.Mean)), joined(dot, equals(fraction(a.Mean)), s.meanInterval(a.Mean)))
 	case len(a.Verdicts) > 0:
@@ -84,7 +87,7 @@ func (s Style) meanInterval(mean *calc.Figure) string {
 	if mean.Method != calc.Sampled {
 		return ""
 	}
-	return s.say("odds_interval", "interval", between(decimal(mean.Low), decimal(mean.High)))
+	return s.say("odds_interval", "interval", meanRange(mean))
 }
 
 // bar is one line of a list of chances. Its name is markdown.

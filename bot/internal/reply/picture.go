@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -11,14 +12,14 @@ import (
 )
 
 // Chart draws an answer as a PNG, or returns nil if it has nothing to draw.
-func Chart(a *calc.Answer) []byte { return picture(a, nil) }
+func Chart(a *calc.Answer) []byte { return draw(a, nil) }
 
 // illustrate adds the chart, or for a terminal the same as text. With exact, a is a sample.
 func (s Style) illustrate(reply *chat.Reply, a, exact *calc.Answer) {
 	if s.Terminal {
 		reply.Plot = s.textPlot(a, exact)
 	} else {
-		attachPicture(reply, picture(a, exact))
+		attachPicture(reply, draw(a, exact))
 	}
 }
 
@@ -30,10 +31,30 @@ func attachPicture(reply *chat.Reply, png []byte) {
 	}
 }
 
-func picture(a, exact *calc.Answer) []byte {
-	if exact == nil {
-		exact = &calc.Answer{}
+// draw notes on the picture itself that it shows a sample, since a picture may be passed on alone.
+func draw(a, exact *calc.Answer) []byte {
+	switch p := picture(a, cmp.Or(exact, &calc.Answer{})); {
+	case p == nil:
+		return nil
+	case drawnFromSample(a):
+		return p.PNG("estimated from " + whole(a.Samples) + " rolls")
+	default:
+		return p.PNG("")
 	}
+}
+
+// drawnFromSample reports whether what a chart of the answer plots was sampled, whatever its other figures were.
+func drawnFromSample(a *calc.Answer) bool {
+	switch {
+	case len(a.Cells) > 0:
+		return slices.ContainsFunc(newGrid(a).figures(), func(f *calc.Figure) bool { return f != nil && f.Method == calc.Sampled })
+	case len(a.Outcomes) > 0:
+		return a.Outcomes[0].Chance.Method == calc.Sampled
+	}
+	return a.Method == calc.Sampled
+}
+
+func picture(a, exact *calc.Answer) *chart.Picture {
 	switch {
 	case len(a.Cells) > 0:
 		return newGrid(a).picture()
@@ -115,7 +136,7 @@ func legend(a *calc.Answer) (legend chart.Legend) {
 	return legend
 }
 
-func contestPicture(a *calc.Answer) []byte {
+func contestPicture(a *calc.Answer) *chart.Picture {
 	var discrete, continuous []chart.Series
 	for i, side := range a.Sides {
 		if len(side.Outcomes) > 0 {
@@ -124,16 +145,20 @@ func contestPicture(a *calc.Answer) []byte {
 			continuous = append(continuous, chart.Series{Name: letter(i), Points: curve(side.Density)})
 		}
 	}
+	wins := ""
+	if win := headline(a); win != nil {
+		wins = letter(0) + " wins " + chanceOf(win).String()
+	}
 	switch len(a.Sides) {
 	case len(discrete):
-		return chart.Overlay(discrete)
+		return chart.Overlay(discrete, wins)
 	case len(continuous):
-		return chart.Densities(continuous)
+		return chart.Densities(continuous, wins)
 	}
 	return verdictsPicture(a) // chances and densities have no common scale
 }
 
-func verdictsPicture(a *calc.Answer) []byte {
+func verdictsPicture(a *calc.Answer) *chart.Picture {
 	var rows []chart.Row
 	lettered := lettersInChart(a)
 	for i, verdict := range listed(a) {

@@ -37,8 +37,9 @@ func (s Style) textPlot(a, exact *calc.Answer) string {
 	}
 	marked := marksSuccess(a)
 	columns := [][]string{binNames(histograms)}
-	for _, h := range histograms {
-		columns = append(columns, shares(h), textBars(h, chart.Tallest(histograms), plotWidth/len(series), marked))
+	for i, h := range histograms {
+		calculated := i == 1 && len(a.Sides) == 0 // the column beside a sample
+		columns = append(columns, shares(h, drawnFromSample(a) && !calculated), textBars(h, chart.Tallest(histograms), plotWidth/len(series), marked))
 	}
 	if titles != nil {
 		columns[0] = append([]string{""}, columns[0]...)
@@ -92,7 +93,11 @@ func binNames(histograms []chart.Histogram) []string {
 	return names
 }
 
-func shares(h chart.Histogram) []string {
+func shares(h chart.Histogram, sampled bool) []string {
+	mark := ""
+	if sampled {
+		mark = about
+	}
 	share := func(p float64) string {
 		switch {
 		case p == 0:
@@ -102,7 +107,7 @@ func shares(h chart.Histogram) []string {
 		case p >= 0.99995:
 			return ">99.99%"
 		}
-		return strconv.FormatFloat(100*p, 'f', 2, 64) + "%"
+		return mark + strconv.FormatFloat(100*p, 'f', 2, 64) + "%"
 	}
 	column := []string{share(h.Below)}
 	for _, bin := range h.Bins {

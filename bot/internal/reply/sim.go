@@ -50,7 +50,7 @@ func (s Style) Sim(p *calc.Program, sample, exact *calc.Answer) chat.Reply {
 
 func (s Style) pairs(sample, exact *calc.Answer) (pairs []pair) {
 	if sample.Success != nil && len(sample.Sides) == 0 {
-		pairs = append(pairs, pair{name: s.say("sim_success"), sample: sample.Success, exact: exact.Success})
+		pairs = append(pairs, pair{name: s.say("odds_success"), sample: sample.Success, exact: exact.Success})
 	}
 	addMean := func(name string, sample, exact *calc.Answer) {
 		if sample.Mean != nil {
@@ -115,7 +115,7 @@ func (s Style) pairRow(p pair, exact *calc.Answer) string {
 	if p.sample != nil {
 		interval := chanceOf(p.sample).interval()
 		if p.mean {
-			interval = between(decimal(p.sample.Low), decimal(p.sample.High))
+			interval = meanRange(p.sample)
 		}
 		row = p.name + " " + bold(write(p.sample)) + " (" + interval + ")"
 	}

@@ -2,7 +2,6 @@ package reply
 
 import (
 	"math"
-	"strconv"
 
 	"saikoro/calc"
 )
@@ -24,6 +23,9 @@ func (s Style) meanAndSpread(a *calc.Answer, withMean bool) string {
 	var mean, spread string
 	if withMean && a.Mean != nil {
 		mean = s.say("odds_mean", "mean", bold(amount(a.Mean)))
+		if a.Mean.Method == calc.Sampled {
+			mean += " (" + meanRange(a.Mean) + ")"
+		}
 	}
 	if v := a.Variance; v != nil {
 		spread = s.say("odds_spread", "spread", bold(estimated(v.Method, decimal(math.Sqrt(max(0, v.Value))))))
@@ -71,7 +73,7 @@ func densityQuantile(curve []calc.Point, share float64) string {
 	}
 	x := curve[i-1].X + (curve[i].X-curve[i-1].X)*(wanted-areas[i-1])/max(areas[i]-areas[i-1], 1e-300)
 	width := max(curve[len(curve)-1].X-curve[0].X, 1e-9)
-	return grouped(strconv.FormatFloat(x, 'f', decimalsFor(width, 3), 64))
+	return asFineAs(x, width, 3)
 }
 
 // numberShare is the chance of a number, for a result that is a label on other rolls.

@@ -82,6 +82,13 @@ func (g *grid) gather() {
 	}
 }
 
+func (g *grid) figures() (all []*calc.Figure) {
+	for _, one := range g.series {
+		all = append(all, one.figures...)
+	}
+	return all
+}
+
 func (g *grid) named() bool { return g.subject == ofLabels || g.subject == ofTotals }
 
 // text writes one figure of a series.
@@ -116,6 +123,7 @@ func (s Style) table(p *calc.Program, a, exact *calc.Answer) chat.Reply {
 	if fits {
 		body = Block(text, textRoom)
 	}
+	body = lines(body, s.margin(g.figures(), g.subject != ofMeans))
 	if g.subject == ofTotals {
 		body = lines(body, small(s.say("odds_possible")))
 	}
@@ -127,7 +135,7 @@ func (s Style) table(p *calc.Program, a, exact *calc.Answer) chat.Reply {
 	}
 	reply := s.answerCard(p, a, "## "+s.say("table_"+string(g.subject)), body)
 	if !s.Terminal {
-		attachPicture(&reply, g.picture())
+		attachPicture(&reply, Chart(a))
 	}
 	if !fits {
 		reply.Files = append(reply.Files, s.tableFile(g, calculated))
@@ -189,6 +197,8 @@ func (s Style) tableSeries(g, exact *grid) (shown []titled) {
 			title = s.verdict(one.label, g.ruled)
 		case match != nil:
 			title = s.say("sim_sample")
+		case len(g.Axes) == 1:
+			title = s.say("table_column_" + string(g.subject))
 		}
 		if shown = append(shown, titled{title, g, one}); match != nil {
 			shown = append(shown, titled{s.exactTitle(exact.Answer), exact, *match})

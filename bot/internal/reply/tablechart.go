@@ -18,7 +18,7 @@ func (g *grid) charted() []series {
 }
 
 // picture is a line chart for one variable, or a heat map for two.
-func (g *grid) picture() []byte {
+func (g *grid) picture() *chart.Picture {
 	charted := g.charted()
 	if len(charted) == 0 {
 		return nil

@@ -4,7 +4,6 @@ import (
 	"image/color"
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -114,51 +113,6 @@ func (f *frame) valueAxis(low, high float64) {
 	}
 	f.X.Min, f.X.Max = low-spare, high+spare
 	f.X.Tick.Marker = plot.ConstantTicks(valueTicks(f.X.Min, f.X.Max))
-}
-
-// Axis is one variable of a table.
-type Axis struct {
-	Name   string
-	Values []string // Printable
-}
-
-// Lines draws figures against one variable. If the axis has Values, each X is an index into them.
-func Lines(axis Axis, series []Series, chances bool) *Picture {
-	low, high := extent(series)
-	f := newFrame()
-	const above = 0.14 // of the height, for the figures over the points
-	bottom, figure := min(0, low.Y*headroom), threeDigits
-	if chances {
-		figure = fewDigits
-		f.scale(0, (1+above)*high.Y, percentage)
-	} else {
-		f.scale(bottom, max(0, high.Y+above*(high.Y-bottom)), tickNumber)
-	}
-	f.X.Label.Text = axis.Name
-	if f.valueAxis(low.X, high.X); axis.Values != nil {
-		f.X.Min, f.X.Max = -0.4, float64(len(axis.Values))-0.6
-		f.X.Tick.Marker = namedTicks(axis.Values, 0, stride(axis.Values, axisLetters))
-	}
-	for i, one := range series {
-		points := slices.DeleteFunc(slices.Clone(one.Points), func(p Point) bool { return math.IsNaN(p.Y) })
-		if len(series) == 1 && axis.Values != nil && len(points) <= labelledBars {
-			f.Add(layer(func(s surface) {
-				for _, p := range points {
-					s.label(s.at(p.X, p.Y).Add(vg.Point{Y: 8}), s.x(1)-s.x(0), figure(p.Y))
-				}
-			}))
-		}
-		f.curve(i, one.Name, points, points)
-	}
-	return &Picture{f}
-}
-
-// threeDigits writes a mean in little room, or not at all.
-func threeDigits(x float64) string {
-	if size := math.Abs(x); size >= 999.5 || size < 0.1 && x != 0 {
-		return ""
-	}
-	return strconv.FormatFloat(x, 'g', 3, 64)
 }
 
 func extent(series []Series) (low, high Point) {

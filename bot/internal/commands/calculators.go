@@ -11,6 +11,7 @@ import (
 
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/reply"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -48,18 +49,11 @@ func (c call) fair(context.Context) chat.Response {
 	}})
 }
 
-func (c call) askLater(q question) chat.Response {
-	return c.later(false, func(ctx context.Context) ([]chat.Reply, error) {
-		r, err := c.ask(ctx, q)
-		return []chat.Reply{r}, err
-	})
-}
-
-var thousands = lazyPattern(`^[0-9]{1,3}(,[0-9]{3})+,?$`)
+var thousands = txt.Pattern(`^[0-9]{1,3}(,[0-9]{3})+,?$`)
 
 // wholeNumbers reads numbers that are set apart by blanks or commas.
 func wholeNumbers[T int | int64](text string) ([]T, error) {
-	text = fold(text)
+	text = txt.Fold(text)
 	// Beside blanks, the comma of 1,024 may well mark thousands. In 120,118,125 it cannot.
 	if groups := strings.Fields(text); len(groups) > 1 {
 		if at := slices.IndexFunc(groups, thousands().MatchString); at >= 0 {

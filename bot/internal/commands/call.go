@@ -9,6 +9,7 @@ import (
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/messages"
 	"saikoro/bot/internal/reply"
+	"saikoro/bot/internal/txt"
 )
 
 // Discord's limits, in code points, and the shares of them that users' text gets.
@@ -79,8 +80,8 @@ func (c call) listing(title string, lines []string, whole chat.File) chat.Reply 
 	const roomForNote = 200
 	used := 0
 	for i, line := range lines {
-		if used += length(line) + 1; used > maxDescription-roomForNote {
-			r := card(title, joinLines(strings.Join(lines[:i], "\n"), c.say("cmd_rest_attached")))
+		if used += txt.Len(line) + 1; used > maxDescription-roomForNote {
+			r := card(title, txt.Lines(strings.Join(lines[:i], "\n"), c.say("cmd_rest_attached")))
 			r.Files = []chat.File{whole}
 			return r
 		}

@@ -10,6 +10,7 @@ import (
 	"saikoro/bot/internal/help"
 	"saikoro/bot/internal/messages"
 	"saikoro/bot/internal/reply"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -27,7 +28,7 @@ func systemChoices() []chat.FixedChoice {
 
 // system sets the channel's game system, or with no name tells it.
 func (c call) system(context.Context) chat.Response {
-	name := fold(c.Values["name"])
+	name := txt.Fold(c.Values["name"])
 	systems := calc.Systems()
 	id := ""
 	if at := slices.IndexFunc(systems, func(id string) bool { return strings.EqualFold(id, name) }); at >= 0 {

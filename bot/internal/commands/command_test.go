@@ -9,6 +9,7 @@ import (
 
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/help"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -26,7 +27,7 @@ func TestCommandsCanBeRegistered(t *testing.T) {
 			}
 			siblings[name] = true
 		}
-		if max(length(about.English), length(about.Japanese)) > 100 || unworded.MatchString(about.English) || !japanese.MatchString(about.Japanese) {
+		if max(txt.Len(about.English), txt.Len(about.Japanese)) > 100 || unworded.MatchString(about.English) || !japanese.MatchString(about.Japanese) {
 			t.Errorf("the description of %s is too long or missing: %q", name.English, about)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/messages"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -65,7 +66,7 @@ func (in input) dress(r chat.Reply, private bool, buttons ...chat.Button) chat.R
 		r.Content = "**" + in.player() + "**"
 	}
 	if in.degraded {
-		r.Content = joinLines(r.Content, messages.Text(in.lang(private), "cmd_without_store"))
+		r.Content = txt.Lines(r.Content, messages.Text(in.lang(private), "cmd_without_store"))
 	}
 	return r
 }

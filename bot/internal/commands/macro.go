@@ -11,6 +11,7 @@ import (
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/reply"
 	"saikoro/bot/internal/store"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 	"saikoro/dicelang"
 )
@@ -90,7 +91,7 @@ func (c call) save(ctx context.Context, sh shelf, macro store.Macro) (chat.Reply
 	}
 	after := maps.Clone(sh.options.Macros)
 	after[macro.Name] = macro.Source
-	return card("", joinLines(append(lines, c.broken(ctx, sh, after))...)), nil
+	return card("", txt.Lines(append(lines, c.broken(ctx, sh, after))...)), nil
 }
 
 func (c call) deleteMacro(ctx context.Context) chat.Response {
@@ -115,7 +116,7 @@ func (c call) deleteMacro(ctx context.Context) chat.Response {
 			if !sh.server {
 				after = sources(sh.shared, left)
 			}
-			text := joinLines(c.say("cmd_macro_deleted", "name", shown), reply.Block(old.Source, shownSource), c.broken(ctx, sh, after))
+			text := txt.Lines(c.say("cmd_macro_deleted", "name", shown), reply.Block(old.Source, shownSource), c.broken(ctx, sh, after))
 			return []chat.Reply{card("", text)}, nil
 		})
 	})

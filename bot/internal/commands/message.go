@@ -5,19 +5,20 @@ import (
 	"strings"
 
 	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
 // These match folded text.
 var (
 	// spelledOut is what no word of ordinary chat has: a digit, a bracket or a comparison.
-	spelledOut = lazyPattern(`[0-9(\[{<>=%]`)
+	spelledOut = txt.Pattern(`[0-9(\[{<>=%]`)
 	// talk is what reads as a command and is how sentences begin: "choice of weapon", or an item of a list.
-	talk = lazyPattern(`^(s?((x|rep|repeat)[0-9]+\s+s?)?choice[0-9]*|[-+#]+)\s`)
+	talk = txt.Pattern(`^(s?((x|rep|repeat)[0-9]+\s+s?)?choice[0-9]*|[-+#]+)\s`)
 	// dimensions is 2D and 3D, which are dice when alone and otherwise games and printers.
-	dimensions = lazyPattern(`^s?[0-9]+d$`)
+	dimensions = txt.Pattern(`^s?[0-9]+d$`)
 	// sum is the command for arithmetic, which has no dice.
-	sum = lazyPattern(`^s?c\(`)
+	sum = txt.Pattern(`^s?c\(`)
 )
 
 // message rolls a plain message that is a dice command, in a channel that has opted in.
@@ -39,10 +40,10 @@ func (c call) message(ctx context.Context) chat.Response {
 
 // isCommand reports whether a message that reads as a program was also meant as one.
 func isCommand(text string, p *calc.Program) bool {
-	text = fold(text)
+	text = txt.Fold(text)
 	command, _, marked := strings.Cut(text, " #")
 	if !marked {
-		command = strings.TrimSpace(strings.TrimSuffix(text, fold(p.Comment)))
+		command = strings.TrimSpace(strings.TrimSuffix(text, txt.Fold(p.Comment)))
 	}
 	switch {
 	case !p.Rollable, talk().MatchString(text), !spelledOut().MatchString(command):

@@ -11,6 +11,7 @@ import (
 	"saikoro/bot/internal/messages"
 	"saikoro/bot/internal/reply"
 	"saikoro/bot/internal/store"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 	"saikoro/dicelang"
 )
@@ -33,7 +34,7 @@ const (
 	keptPrefix              = "saved:" // a value that stands for a text in the store
 )
 
-var addedFigure = lazyPattern(figureOpen + "[^" + figureClose + "]*" + figureClose)
+var addedFigure = txt.Pattern(figureOpen + "[^" + figureClose + "]*" + figureClose)
 
 // resolveSuggestion turns a suggestion, as Discord sends it back, into the input that it stands for.
 func (c call) resolveSuggestion(ctx context.Context, text string) (string, error) {
@@ -101,9 +102,9 @@ func (c call) saved(ctx context.Context, s scope, typed string) []string {
 			lines = append(lines, macro.Spelling)
 		}
 	}
-	wanted := fold(typed)
+	wanted := txt.Fold(typed)
 	seen := map[string]bool{typed: true}
-	unwanted := func(text string) bool { return !strings.Contains(fold(text), wanted) }
+	unwanted := func(text string) bool { return !strings.Contains(txt.Fold(text), wanted) }
 	recents, lines = slices.DeleteFunc(recents, unwanted), slices.DeleteFunc(lines, unwanted)
 	lead := min(len(recents), leadingRecents)
 	return slices.DeleteFunc(slices.Concat(recents[:lead], lines, recents[lead:]), func(text string) bool {
@@ -118,9 +119,9 @@ func (c call) choice(text, figure string) chat.Choice {
 		figure = figureOpen + figure + figureClose
 	}
 	choice := chat.Choice{Name: text + figure, Value: text}
-	if room := maxChoice - length(figure); !travels(text, room) {
+	if room := maxChoice - txt.Len(figure); !travels(text, room) {
 		start := []rune(strings.TrimSpace(reply.Flatten(text)))
-		choice.Name = string(start[:min(len(start), room-length(shortened))]) + shortened + figure
+		choice.Name = string(start[:min(len(start), room-txt.Len(shortened))]) + shortened + figure
 	}
 	if !travels(text, maxChoice) {
 		choice.Value = keptPrefix + c.store.Keep(store.Suggestion, c.User, text)
@@ -137,7 +138,7 @@ func (c call) suggestMacros(ctx context.Context) []chat.Choice {
 	}
 	var choices []chat.Choice
 	for _, macro := range macros {
-		if len(choices) < maxChoices && strings.Contains(macro.Name, fold(c.Values[c.Focus])) && travels(macro.Spelling, maxChoice) {
+		if len(choices) < maxChoices && strings.Contains(macro.Name, txt.Fold(c.Values[c.Focus])) && travels(macro.Spelling, maxChoice) {
 			choices = append(choices, chat.Choice{Name: macro.Spelling, Value: macro.Spelling})
 		}
 	}

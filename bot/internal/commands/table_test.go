@@ -10,6 +10,7 @@ import (
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/store"
 	"saikoro/bot/internal/terminal"
+	"saikoro/bot/internal/txt"
 )
 
 // wide is a roll whose result can be told from its input, and is next to never the same twice.
@@ -219,18 +220,18 @@ func (o outcome) checkLimits() {
 	o.t.Helper()
 	sized := func(what, text string, least, most int) int {
 		o.t.Helper()
-		if n := length(text); n < least || n > most || unworded.MatchString(text) {
+		if n := txt.Len(text); n < least || n > most || unworded.MatchString(text) {
 			o.t.Errorf("%s, of length %d: %q", what, n, text)
 		}
-		return length(text)
+		return txt.Len(text)
 	}
 	for _, reply := range o.Replies {
 		sized("content", reply.Content, 0, 2000)
 		total := 0
 		for _, embed := range reply.Embeds {
-			total += sized("title", embed.Title, 0, 256) + sized("description", embed.Description, 0, 4096) + length(embed.Footer)
+			total += sized("title", embed.Title, 0, 256) + sized("description", embed.Description, 0, 4096) + txt.Len(embed.Footer)
 			for _, field := range embed.Fields {
-				total += length(field.Name + field.Value)
+				total += txt.Len(field.Name + field.Value)
 			}
 		}
 		ids := map[string]bool{}

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"saikoro/bot/internal/chat"
-	"saikoro/bot/internal/reply"
 	"saikoro/bot/internal/store"
+	"saikoro/bot/internal/txt"
 )
 
 // The ID of a button or a form is an action, one of the marks below, and an argument.
@@ -50,7 +50,7 @@ func (c call) ticket(action string, private bool) string {
 
 // travels reports whether text will come back from Discord unchanged, in a field of that many code points.
 func travels(text string, limit int) bool {
-	return length(text) <= limit && utf8.ValidString(text) &&
+	return txt.Len(text) <= limit && utf8.ValidString(text) &&
 		text == strings.TrimSpace(text) && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
@@ -122,29 +122,4 @@ func (c call) act(ctx context.Context) chat.Response {
 		return cmd.run(next.with(cmd.text, c.Values["text"]+c.Values["more"]), ctx)
 	}
 	return c.refuse(problem("cmd_button_gone"))
-}
-
-// form opens a modal on a text. Sending it runs this call's command on what it then holds.
-func (c call) form(text string) chat.Response {
-	cmd, _ := c.find(c.Name)
-	inputs := []chat.Input{{
-		Name:        "text",
-		Label:       c.say("cmd_form_" + cmd.text),
-		Placeholder: c.say("cmd_form_" + cmd.text + "_example"),
-		Value:       text,
-		Multiline:   true,
-		Required:    true,
-	}}
-	// An option holds more than one box does, and input refused as too long must still be editable.
-	if runes := []rune(text); len(runes) > maxFormText {
-		inputs[0].Value = string(runes[:maxFormText])
-		rest := reply.Clip(string(runes[maxFormText:]), maxFormText)
-		inputs = append(inputs, chat.Input{Name: "more", Label: c.say("cmd_form_more"), Value: rest, Multiline: true})
-	}
-	title := strings.TrimSpace("/" + c.Name + " " + reply.Flatten(c.Values["name"]))
-	return chat.Response{Modal: &chat.Modal{
-		ID:     c.with(cmd.text, "").ticket(formAction, true),
-		Title:  reply.Clip(title, maxFormTitle),
-		Inputs: inputs,
-	}}
 }

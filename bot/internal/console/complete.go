@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/txt"
 )
 
 // completer finishes a line: a command's name, or its first option as Discord would suggest it.
@@ -67,5 +68,5 @@ func (c *console) suggestions(ctx context.Context, path string, command chat.Com
 }
 
 func continuing(start string, texts []string) []string {
-	return slices.DeleteFunc(texts, func(text string) bool { return !strings.HasPrefix(fold(text), fold(start)) })
+	return slices.DeleteFunc(texts, func(text string) bool { return !strings.HasPrefix(txt.Fold(text), txt.Fold(start)) })
 }

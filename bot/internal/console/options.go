@@ -1,15 +1,14 @@
 package console
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/txt"
 )
 
-var optionName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[\s\p{Zs}])(\pL+)[:：]`) })
+var optionName = txt.Pattern(`(?:^|[\s\p{Zs}])(\pL+)[:：]`)
 
 // readOptions reads what follows a command. As in Discord, name:value gives an option by name.
 // The rest goes, a word each, to the required options and the first one; the last of those takes all that is left.
@@ -65,10 +64,10 @@ func set(values map[string]string, option chat.Option, value string) bool {
 	}
 	switch option.Type {
 	case chat.Integer:
-		value = fold(value)
+		value = txt.Fold(value)
 	case chat.Boolean:
-		switch word := fold(value); {
-		case word == fold(option.Name.English), slices.Contains([]string{"true", "yes", "on", "はい", "オン"}, word):
+		switch word := txt.Fold(value); {
+		case word == txt.Fold(option.Name.English), slices.Contains([]string{"true", "yes", "on", "はい", "オン"}, word):
 			value = "true"
 		case slices.Contains([]string{"false", "no", "off", "いいえ", "オフ"}, word):
 			value = "false"

@@ -6,10 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
-
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/reply"
+	"saikoro/bot/internal/txt"
 )
 
 // mistakeError is a line that is no command: a message, and its arguments as markdown.
@@ -24,10 +23,8 @@ func mistake(id string, args ...string) error { return &mistakeError{id, args} }
 
 func quote(text string) string { return reply.Code(text, 200) }
 
-func fold(text string) string { return strings.ToLower(width.Fold.String(text)) }
-
 func is(name chat.Text, word string) bool {
-	return fold(word) == fold(name.English) || fold(word) == fold(name.Japanese)
+	return txt.Fold(word) == txt.Fold(name.English) || txt.Fold(word) == txt.Fold(name.Japanese)
 }
 
 // cutSlash also takes ・, which is what the / key gives while typing Japanese.
@@ -50,7 +47,7 @@ func cutWord(text string) (word, rest string) {
 
 func isQuit(line string) bool {
 	word, _ := cutSlash(line)
-	return slices.Contains([]string{"quit", "exit", "終了"}, fold(word))
+	return slices.Contains([]string{"quit", "exit", "終了"}, txt.Fold(word))
 }
 
 // parse reads a line: a slash command, the number of a button, or else a roll.
@@ -59,7 +56,7 @@ func (c *console) parse(line string) (chat.Request, error) {
 	if !slash {
 		return c.request(chat.Slash, "roll", map[string]string{"dice": line}), nil
 	}
-	if n, err := strconv.Atoi(fold(text)); err == nil {
+	if n, err := strconv.Atoi(txt.Fold(text)); err == nil {
 		if n < 1 || n > len(c.buttons) {
 			return chat.Request{}, mistake("console_no_button", "line", quote(line))
 		}

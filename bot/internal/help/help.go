@@ -11,11 +11,10 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/width"
-
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/messages"
 	"saikoro/bot/internal/reply"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -48,8 +47,8 @@ type Page struct {
 // to hold it. With no text it returns the first page.
 func Find(lang chat.Lang, text string) (Page, bool) {
 	found := Search(text)
-	at := slices.IndexFunc(found, func(topic string) bool { return slices.Contains(names(topic), fold(text)) })
-	if at < 0 && len(found) != 1 && fold(text) != "" {
+	at := slices.IndexFunc(found, func(topic string) bool { return slices.Contains(names(topic), txt.Fold(text)) })
+	if at < 0 && len(found) != 1 && txt.Fold(text) != "" {
 		return Page{}, false
 	}
 	page := source(lang, found[max(at, 0)])
@@ -59,7 +58,7 @@ func Find(lang chat.Lang, text string) (Page, bool) {
 
 // Search lists the topics that hold a text in their name, or in their title in either language.
 func Search(text string) []string {
-	text = fold(text)
+	text = txt.Fold(text)
 	return slices.DeleteFunc(topics(), func(topic string) bool {
 		return !slices.ContainsFunc(names(topic), func(name string) bool { return strings.Contains(name, text) })
 	})
@@ -79,10 +78,8 @@ func Title(lang chat.Lang, topic string) string {
 func topics() []string { return slices.Concat(guides, calc.Systems(), functionNames()) }
 
 func names(topic string) []string {
-	return []string{fold(topic), fold(Title(chat.English, topic)), fold(Title(chat.Japanese, topic))}
+	return []string{txt.Fold(topic), txt.Fold(Title(chat.English, topic)), txt.Fold(Title(chat.Japanese, topic))}
 }
-
-func fold(text string) string { return strings.ToLower(strings.TrimSpace(width.Fold.String(text))) }
 
 func read(lang chat.Lang, topic string) (title, text string, ok bool) {
 	file, err := pages.ReadFile("pages/" + string(lang) + "/" + strings.ToLower(topic) + ".md")

@@ -1,11 +1,11 @@
 package palette
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"saikoro/bot/internal/txt"
 )
 
 // line is a line of a paste, sorted by its look alone.
@@ -19,15 +19,12 @@ type line struct {
 	name            string // the spelling folded, once it is checked
 }
 
-var definition = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[/／]{2}([^=＝]*)[=＝](.*)$`)
-})
+var definition = txt.Pattern(`^[/／]{2}([^=＝]*)[=＝](.*)$`)
 
 // split returns the lines that are not blank.
 func split(text string) []line {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	var lines []line
-	for i, raw := range strings.Split(text, "\n") {
+	for i, raw := range txt.SplitLines(text) {
 		if raw = trim(raw); raw != "" {
 			lines = append(lines, classify(i+1, raw))
 		}

@@ -1,10 +1,10 @@
 package reply
 
 import (
-	"slices"
 	"strings"
 
 	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -18,13 +18,6 @@ const (
 	labelRoom   = 60                                              // one label in a list
 )
 
-// lines joins the parts that are not empty.
-func lines(parts ...string) string { return joined("\n", parts...) }
-
-func joined(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
-}
-
 func bold(text string) string {
 	if text = strings.TrimSpace(text); text == "" {
 		return ""
@@ -36,7 +29,7 @@ func small(text string) string { return "-# " + text }
 
 // card is a reply of one embed.
 func card(colour int, description string, footer ...string) chat.Reply {
-	return chat.Reply{Embeds: []chat.Embed{{Colour: colour, Description: description, Footer: lines(footer...)}}}
+	return chat.Reply{Embeds: []chat.Embed{{Colour: colour, Description: description, Footer: txt.Lines(footer...)}}}
 }
 
 // input shows the program as it was read.
@@ -51,7 +44,7 @@ func comment(p *calc.Program) string { return bold(Escape(strings.TrimSpace(p.Co
 
 // clipped reports whether the input or its comment is too long to be shown whole.
 func clipped(p *calc.Program) bool {
-	return length(p.ReadAs) > inputRoom-len("```\n\n```") || length(Escape(p.Comment, commentRoom+2)) > commentRoom
+	return txt.Len(p.ReadAs) > inputRoom-len("```\n\n```") || txt.Len(Escape(p.Comment, commentRoom+2)) > commentRoom
 }
 
 // notes tell where another bot would have read the input differently.
@@ -67,8 +60,8 @@ func (s Style) notes(p *calc.Program, withOdds bool) string {
 			args = append(args, name, Code(spelling, spellingRoom))
 		}
 		line := small(s.say("note_"+note.Kind, args...))
-		if !strings.Contains(text, line) && length(text)+length(line) < notesRoom {
-			text = lines(text, line)
+		if !strings.Contains(text, line) && txt.Len(text)+txt.Len(line) < notesRoom {
+			text = txt.Lines(text, line)
 		}
 	}
 	return text

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"saikoro/bot/internal/txt"
 )
 
 const (
@@ -41,7 +43,7 @@ func Code(text string, limit int) string {
 // Block sets users' text as a code block of at most limit code points.
 func Block(text string, limit int) string {
 	const opening, closing = "```\n", "\n```"
-	lines := splitLines(text)
+	lines := txt.SplitLines(text)
 	for i, line := range lines {
 		lines[i] = Flatten(line)
 	}
@@ -50,7 +52,7 @@ func Block(text string, limit int) string {
 
 // Clip shortens plain text to at most limit code points, ending it with … if it was longer.
 func Clip(text string, limit int) string {
-	if length(text) <= limit {
+	if txt.Len(text) <= limit {
 		return text
 	}
 	return rewrite(text, limit, func(r, _ rune) string { return string(r) })
@@ -86,7 +88,7 @@ func rewrite(text string, limit int, spell func(r, next rune) string) string {
 		text = text[size:]
 		next, _ := utf8.DecodeRuneInString(text)
 		spelling := spell(r, next)
-		if used += length(spelling); used > limit {
+		if used += txt.Len(spelling); used > limit {
 			return out.String()[:beforeLast] + ellipsis
 		}
 		out.WriteString(spelling)
@@ -96,10 +98,3 @@ func rewrite(text string, limit int, spell func(r, next rune) string) string {
 	}
 	return out.String()
 }
-
-func splitLines(text string) []string {
-	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
-}
-
-// length counts as Discord does, in code points.
-func length(text string) int { return utf8.RuneCountInString(text) }

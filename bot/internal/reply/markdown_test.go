@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"saikoro/bot/internal/terminal"
+	"saikoro/bot/internal/txt"
 )
 
 // awkward is text made of all that Discord, a terminal or a spreadsheet might act on.
@@ -53,7 +54,7 @@ func TestQuotingKeepsItsLimitAndItsFence(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text, limit := awkward().Draw(t, "text")+"\n"+awkward().Draw(t, "more"), rapid.IntRange(10, 60).Draw(t, "limit")
 		for _, quoted := range []string{Escape(text, limit), Code(text, limit), Block(text, limit), Clip(text, limit)} {
-			if length(quoted) > limit {
+			if txt.Len(quoted) > limit {
 				t.Fatalf("%q is longer than %d", quoted, limit)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -37,7 +38,7 @@ func (s Style) method(a *calc.Answer) string {
 	case 1:
 		return names[0]
 	}
-	return lines(sentences...)
+	return txt.Lines(sentences...)
 }
 
 func (u *methodsUsed) add(a *calc.Answer) {

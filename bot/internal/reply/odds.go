@@ -2,12 +2,11 @@ package reply
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strings"
 
 	"saikoro/bot/internal/chart"
 	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -20,7 +19,7 @@ func (s Style) Odds(p *calc.Program, a *calc.Answer) chat.Reply {
 	for i := range a.Verdicts {
 		chances = append(chances, &a.Verdicts[i].Chance)
 	}
-	body := lines(s.verdictBars(a), s.possible(a), s.margin(chances, true), s.sides(a), s.statistics(a), s.normal(a))
+	body := txt.Lines(s.verdictBars(a), s.possible(a), s.margin(chances, true), s.sides(a), s.statistics(a), s.normal(a))
 	reply := s.answerCard(p, a, s.heading(a), body)
 	s.illustrate(&reply, a, nil)
 	if len(a.Verdicts) > chart.MaxRows {
@@ -35,8 +34,8 @@ func (s Style) answerCard(p *calc.Program, a *calc.Answer, head, body string) ch
 	if clipped(p) {
 		shortened = s.say("odds_input_shortened")
 	}
-	return card(colourSuccess, lines(head, comment(p), input(p), body, s.notes(p, true)),
-		joined(dot, s.edition(p), s.method(a)), shortened)
+	return card(colourSuccess, txt.Lines(head, comment(p), input(p), body, s.notes(p, true)),
+		txt.Join(dot, s.edition(p), s.method(a)), shortened)
 }
 
 // heading is the one figure that answers the question, large, with other ways to say it beneath.
@@ -47,7 +46,7 @@ func (s Style) heading(a *calc.Answer) string {
 	case success != nil:
 		return s.chanceHeading(s.say("odds_success")+" ", success)
 	case a.Mean != nil:
-		return lines("# "+s.say("odds_mean", "mean", amount(a.Mean)), joined(dot, equals(fraction(a.Mean)), s.meanInterval(a.Mean)))
+		return txt.Lines("# "+s.say("odds_mean", "mean", amount(a.Mean)), txt.Join(dot, equals(fraction(a.Mean)), s.meanInterval(a.Mean)))
 	case len(a.Verdicts) > 0:
 		top := slices.MaxFunc(a.Verdicts, func(a, b calc.Verdict) int { return cmp.Compare(a.Chance.Value, b.Chance.Value) })
 		if evenly(a.Verdicts) {
@@ -80,7 +79,7 @@ func (s Style) chanceHeading(of string, f *calc.Figure) string {
 	if f.Method == calc.Sampled {
 		interval = s.say("odds_interval", "interval", c.interval())
 	}
-	return lines("# "+of+c.String(), joined(dot, s.oneIn(f), fraction(f), interval))
+	return txt.Lines("# "+of+c.String(), txt.Join(dot, s.oneIn(f), fraction(f), interval))
 }
 
 func (s Style) meanInterval(mean *calc.Figure) string {
@@ -90,81 +89,13 @@ func (s Style) meanInterval(mean *calc.Figure) string {
 	return s.say("odds_interval", "interval", meanRange(mean))
 }
 
-// bar is one line of a list of chances. Its name is markdown.
-type bar struct {
-	name   string
-	chance chance
-}
-
-// drawBars puts the name last, so that the bars line up whatever its script.
-func drawBars(bars []bar) string {
-	const cells = 10
-	width := 0
-	for _, b := range bars {
-		width = max(width, length(b.chance.String()))
-	}
-	rows := make([]string, len(bars))
-	for i, b := range bars {
-		filled, text := int(math.Round(cells*min(1, b.chance.value))), b.chance.String()
-		rows[i] = "`" + strings.Repeat("▰", filled) + strings.Repeat("▱", cells-filled) +
-			strings.Repeat(" ", 1+width-length(text)) + text + "` " + b.name
-	}
-	return lines(rows...)
-}
-
-// listed is the verdicts that a reply and its chart show: all of a few, or the likeliest of many.
-func listed(a *calc.Answer) []calc.Verdict {
-	if len(a.Verdicts) <= chart.MaxRows {
-		return a.Verdicts
-	}
-	sorted := slices.SortedStableFunc(slices.Values(a.Verdicts), func(a, b calc.Verdict) int {
-		return cmp.Compare(b.Chance.Value, a.Chance.Value)
-	})
-	return sorted[:chart.MaxRows]
-}
-
-// verdictName is a verdict of an answer in plain text.
-func (s Style) verdictName(a *calc.Answer, label string) string {
-	if len(a.Sides) == 0 {
-		return s.verdict(label, a.Ruled)
-	}
-	switch {
-	case label == "tie":
-		return s.say("vs_tie")
-	case label == "win":
-		return s.say("vs_wins", "side", letter(0))
-	case len(a.Sides) == 2:
-		return s.say("vs_wins", "side", letter(1))
-	}
-	return s.say("vs_loses", "side", letter(0))
-}
-
-func (s Style) verdictBars(a *calc.Answer) string {
-	var bars []bar
-	verdicts, lettered := listed(a), !s.Terminal && lettersInChart(a)
-	for i, verdict := range verdicts {
-		name := Escape(s.verdictName(a, verdict.Label), labelRoom)
-		if lettered {
-			name = bold(letter(i)) + " " + name
-		}
-		bars = append(bars, bar{name, chanceOf(&verdict.Chance)})
-	}
-	if share, mixed := numberShare(a); mixed {
-		bars = append(bars, bar{s.say("odds_a_number"), share})
-	}
-	if more := len(a.Verdicts) - len(verdicts); more > 0 {
-		return lines(drawBars(bars), small(s.say("odds_more_labels", "count", whole(more))))
-	}
-	return drawBars(bars)
-}
-
 // sides names the sides of vs as the chart does.
 func (s Style) sides(a *calc.Answer) string {
 	rows := make([]string, len(a.Sides))
 	for i, side := range a.Sides {
-		rows[i] = joined(dot, bold(letter(i))+" "+Code(side.Text, labelRoom), s.meanAndSpread(&side.Answer, true))
+		rows[i] = txt.Join(dot, bold(letter(i))+" "+Code(side.Text, labelRoom), s.meanAndSpread(&side.Answer, true))
 	}
-	return lines(rows...)
+	return txt.Lines(rows...)
 }
 
 // possible lists each total's chance of being possible; the chart has those that there is no room for.
@@ -182,7 +113,7 @@ func (s Style) possible(a *calc.Answer) string {
 	if every > 1 {
 		note += " " + s.say("odds_some_totals", "shown", whole(len(bars)), "count", whole(len(a.Possible)))
 	}
-	return lines(drawBars(bars), small(note))
+	return txt.Lines(drawBars(bars), small(note))
 }
 
 func (s Style) normal(a *calc.Answer) string {

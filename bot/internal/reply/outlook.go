@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -116,7 +117,7 @@ func (s Style) chanceOfRoll(o *Outlook, results []calc.Result) string {
 	if len(results) == 1 {
 		own = s.chanceOfResult(o, &results[0])
 	}
-	return joined(dot, overall, own)
+	return txt.Join(dot, overall, own)
 }
 
 func (s Style) chanceOfResult(o *Outlook, r *calc.Result) string {

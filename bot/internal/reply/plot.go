@@ -8,6 +8,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"saikoro/bot/internal/chart"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -148,5 +149,5 @@ func aligned(columns [][]string, toRight func(column int) bool) string {
 	for r := range rows {
 		rows[r] = strings.TrimRight(rows[r], " ")
 	}
-	return lines(rows...)
+	return txt.Lines(rows...)
 }

@@ -9,6 +9,7 @@ import (
 
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/messages"
+	"saikoro/bot/internal/txt"
 	"saikoro/dicelang"
 	"saikoro/dicelang/ast"
 )
@@ -25,7 +26,7 @@ func (s Style) Refusal(input string, refusal *dicelang.Error) chat.Reply {
 	if s.Terminal {
 		width = 72
 	}
-	typed, start := splitLines(strings.TrimRight(input, "\r\n")), refusal.Span.Start
+	typed, start := txt.SplitLines(strings.TrimRight(input, "\r\n")), refusal.Span.Start
 	var shown, place string
 	switch {
 	case strings.TrimSpace(input) == "":
@@ -41,7 +42,7 @@ func (s Style) Refusal(input string, refusal *dicelang.Error) chat.Reply {
 			place = s.say("refusal_place", "line", strconv.Itoa(start.Line), "column", strconv.Itoa(start.Column))
 		}
 	}
-	return card(ColourRefusal, lines(Escape(messages.Refusal(s.Lang, &brief), messageRoom), shown), place)
+	return card(ColourRefusal, txt.Lines(Escape(messages.Refusal(s.Lang, &brief), messageRoom), shown), place)
 }
 
 // mark cuts a line down to the part round a span, at most width cells, and underlines the span.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -18,26 +19,26 @@ func (s Style) Roll(p *calc.Program, results []calc.Result, odds *Outlook) chat.
 	if slices.ContainsFunc(results, func(r calc.Result) bool { return colourOf(&r) != colour }) {
 		colour = ColourNeutral
 	}
-	facts := joined(dot, s.edition(p), s.chanceOfRoll(odds, results))
+	facts := txt.Join(dot, s.edition(p), s.chanceOfRoll(odds, results))
 	rolls := stories(p, results)
 	for _, level := range detailLevels {
 		if len(results) > 1 && level.dice*len(results) > 2*bodyRoom {
 			level.dice = 2 * bodyRoom / len(results) // more could never fit
 		}
 		t := teller{Style: s, detail: level, program: p}
-		if head, body := t.tell(rolls); length(head)+length(body) <= bodyRoom+inputRoom {
+		if head, body := t.tell(rolls); txt.Len(head)+txt.Len(body) <= bodyRoom+inputRoom {
 			footer := ""
 			if t.shortened || clipped(p) {
 				footer = s.say("roll_shortened")
 			}
-			return card(colour, lines(head, comment(p), body, s.notes(p, false)), facts, footer)
+			return card(colour, txt.Lines(head, comment(p), body, s.notes(p, false)), facts, footer)
 		}
 	}
 	var totals strings.Builder
 	for i := range results {
 		totals.WriteString("#" + strconv.Itoa(i+1) + " " + s.total(&results[i], Flatten) + "\n")
 	}
-	reply := card(colour, lines(s.tally(rolls), comment(p), input(p), s.notes(p, false)), facts, s.say("roll_attached"))
+	reply := card(colour, txt.Lines(s.tally(rolls), comment(p), input(p), s.notes(p, false)), facts, s.say("roll_attached"))
 	reply.Files = []chat.File{{Name: "rolls.txt", Data: []byte(totals.String())}}
 	return reply
 }
@@ -47,17 +48,17 @@ func (t *teller) tell(rolls []story) (head, body string) {
 	const headingRoom = 80
 	if len(rolls) == 1 {
 		s := &rolls[0]
-		if head = t.total(s.Result, escaped); length(head) <= headingRoom {
+		if head = t.total(s.Result, escaped); txt.Len(head) <= headingRoom {
 			head = "# " + head
 		}
-		return head, lines(t.steps(s), t.attempts(s.Result))
+		return head, txt.Lines(t.steps(s), t.attempts(s.Result))
 	}
 	rows := make([]string, len(rolls))
 	for i := range rolls {
 		s := &rolls[i]
-		rows[i] = joined(dot, "`#"+strconv.Itoa(i+1)+"` "+bold(t.total(s.Result, escaped)), t.brief(s))
+		rows[i] = txt.Join(dot, "`#"+strconv.Itoa(i+1)+"` "+bold(t.total(s.Result, escaped)), t.brief(s))
 	}
-	return t.tally(rolls), lines(input(t.program), lines(rows...), t.sidesKey())
+	return t.tally(rolls), txt.Lines(input(t.program), txt.Lines(rows...), t.sidesKey())
 }
 
 func escaped(text string) string { return Escape(text, math.MaxInt) }
@@ -70,7 +71,7 @@ func (s Style) total(r *calc.Result, quote func(string) string) string {
 	case len(r.Possible) > 0:
 		return s.say("roll_possible", "totals", strings.Join(numbers(r.Possible), ", "))
 	case r.Value != nil:
-		return joined(dot, rolled(*r.Value), quote(s.outcome(r)))
+		return txt.Join(dot, rolled(*r.Value), quote(s.outcome(r)))
 	}
 	return cmp.Or(quote(s.outcome(r)), s.say("roll_nothing"))
 }

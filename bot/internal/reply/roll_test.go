@@ -7,6 +7,7 @@ import (
 
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/terminal"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -116,7 +117,7 @@ func TestAnOverlongRollKeepsEveryTotal(t *testing.T) {
 		p := compile(t, text, "")
 		results := scripted(t, p, "")
 		r := english.Roll(p, results, nil)
-		if n := length(r.Embeds[0].Description); n > 4096 || r.Embeds[0].Footer == "" {
+		if n := txt.Len(r.Embeds[0].Description); n > 4096 || r.Embeds[0].Footer == "" {
 			t.Errorf("%.30s: %d code points, and the footer %q", text, n, r.Embeds[0].Footer)
 		}
 		all := terminal.Render(r)

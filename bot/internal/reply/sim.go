@@ -7,6 +7,7 @@ import (
 
 	"saikoro/bot/internal/chart"
 	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -28,7 +29,7 @@ func (s Style) Sim(p *calc.Program, sample, exact *calc.Answer) chat.Reply {
 	room := bodyRoom - 1100 // the rest is for the heading, the sides and the agreement
 	for i, pair := range pairs {
 		row := s.pairRow(pair, exact)
-		if room -= length(row) + 1; room < 0 || i == chart.MaxRows+2 {
+		if room -= txt.Len(row) + 1; room < 0 || i == chart.MaxRows+2 {
 			rows = append(rows, small(s.say("sim_more", "count", whole(len(pairs)-i))))
 			break
 		}
@@ -40,7 +41,7 @@ func (s Style) Sim(p *calc.Program, sample, exact *calc.Answer) chat.Reply {
 	if len(sample.Possible) > 0 {
 		rows = append(rows, small(s.say("odds_possible")))
 	}
-	reply := s.answerCard(p, sample, s.heading(sample), lines(lines(rows...), s.agreement(pairs, sample.Samples, exact)))
+	reply := s.answerCard(p, sample, s.heading(sample), txt.Lines(txt.Lines(rows...), s.agreement(pairs, sample.Samples, exact)))
 	s.illustrate(&reply, sample, exact)
 	if len(sample.Verdicts) > chart.MaxRows {
 		reply.Files = append(reply.Files, s.verdictsFile(sample))

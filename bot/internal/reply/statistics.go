@@ -3,6 +3,7 @@ package reply
 import (
 	"math"
 
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -16,7 +17,7 @@ func (s Style) statistics(a *calc.Answer) string {
 		return first
 	}
 	median, middle := quantiles(a)
-	return lines(first, s.say("odds_median", "median", bold(median))+dot+s.say("odds_middle", "range", bold(middle)))
+	return txt.Lines(first, s.say("odds_median", "median", bold(median))+dot+s.say("odds_middle", "range", bold(middle)))
 }
 
 func (s Style) meanAndSpread(a *calc.Answer, withMean bool) string {
@@ -30,7 +31,7 @@ func (s Style) meanAndSpread(a *calc.Answer, withMean bool) string {
 	if v := a.Variance; v != nil {
 		spread = s.say("odds_spread", "spread", bold(estimated(v.Method, decimal(math.Sqrt(max(0, v.Value))))))
 	}
-	return joined(dot, mean, spread)
+	return txt.Join(dot, mean, spread)
 }
 
 // quantiles gives the median, and the range that leaves out at most 5% at each end.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -35,14 +36,14 @@ func (t *teller) steps(s *story) string {
 	switch {
 	case t.inline(s) && len(s.parts) > 1:
 		for i, one := range s.parts {
-			told = lines(told, bold(letter(i))+" "+t.part(one, &s.events[i], true))
+			told = txt.Lines(told, bold(letter(i))+" "+t.part(one, &s.events[i], true))
 		}
 	case t.inline(s):
 		if told = t.part(s.parts[0], &s.events[0], s.events[0].command != nil || s.Ruled); s.Ruled {
 			told += arrow + bold(escaped(t.outcome(s.Result)))
 		}
 	default:
-		told = lines(input(t.program), lines(t.abridged(s, func(e *event) string {
+		told = txt.Lines(input(t.program), txt.Lines(t.abridged(s, func(e *event) string {
 			indent := strings.Repeat("┊ ", min(e.Depth, 3))
 			return indent + strings.ReplaceAll(t.event(e), "\n", "\n"+indent)
 		})...), t.sidesKey())
@@ -54,7 +55,7 @@ func (t *teller) steps(s *story) string {
 func (t *teller) inline(s *story) bool {
 	for i, one := range s.parts {
 		before, after, found := strings.Cut(one.text, s.events[i].Text)
-		if !found || strings.Contains(before+after, " ") || length(one.text) > termRoom {
+		if !found || strings.Contains(before+after, " ") || txt.Len(one.text) > termRoom {
 			return false
 		}
 	}
@@ -66,32 +67,32 @@ func (t *teller) sidesKey() string {
 	for i, side := range t.program.Sides {
 		keys[i] = bold(letter(i)) + " " + Code(side, labelRoom)
 	}
-	return joined(dot, keys...)
+	return txt.Join(dot, keys...)
 }
 
 // part tells a part of the input that made one event, and with total goes on to its value.
 func (t *teller) part(one part, e *event, total bool) string {
 	name, value := t.name(one.text, e), Escape(one.value, termRoom)
 	if e.counted && one.text == e.Text {
-		return joined(arrow, name, t.dice(e.rounds[0].dice, true), t.say("roll_successes", "count", value))
+		return txt.Join(arrow, name, t.dice(e.rounds[0].dice, true), t.say("roll_successes", "count", value))
 	}
 	thrown, last := t.rounds(e), e.rounds[len(e.rounds)-1]
 	if before, after := around(one.text, e.Text); e.command == nil && before+after != "" {
 		if single(last) {
 			thrown = escaped(before) + thrown + escaped(after)
 		} else {
-			thrown = joined(arrow, thrown, escaped(before+e.Value+after))
+			thrown = txt.Join(arrow, thrown, escaped(before+e.Value+after))
 		}
 	} else if len(e.rounds) == 1 && shownLast(e) == one.value {
 		total = false
 	}
-	told := joined(arrow, name, thrown)
+	told := txt.Join(arrow, name, thrown)
 	if len(e.rounds) > 1 {
-		told += "\n" + strings.TrimSpace(joined(arrow, " ", t.spins(e), value))
+		told += "\n" + strings.TrimSpace(txt.Join(arrow, " ", t.spins(e), value))
 	} else if total {
-		told = joined(arrow, told, value)
+		told = txt.Join(arrow, told, value)
 	}
-	return joined(dot, told, t.fact("sum", e.sum))
+	return txt.Join(dot, told, t.fact("sum", e.sum))
 }
 
 // single reports whether a round is one die, which needs no total.
@@ -123,7 +124,7 @@ func (t *teller) spins(e *event) string {
 func (t *teller) name(text string, e *event) string {
 	name := Code(text, termRoom)
 	if !strings.Contains(text, "["+e.Tag+"]") {
-		name = joined(" ", name, Escape(e.Tag, labelRoom))
+		name = txt.Join(" ", name, Escape(e.Tag, labelRoom))
 	}
 	return name + t.fact("target", e.target)
 }
@@ -143,7 +144,7 @@ func (t *teller) rounds(e *event) string {
 		if e.command != nil && !single(*r) {
 			total = Escape(r.total, termRoom)
 		}
-		return joined(arrow, t.dice(r.dice, e.counted || e.is("DX")), total, t.fact("rating", r.rating))
+		return txt.Join(arrow, t.dice(r.dice, e.counted || e.is("DX")), total, t.fact("rating", r.rating))
 	})
 	return strings.Join(told, "\n"+again)
 }
@@ -155,7 +156,7 @@ func (t *teller) event(e *event) string {
 		if e.command != nil || single(e.rounds[0]) {
 			value = ""
 		}
-		return joined(dot, joined(arrow, name, t.rounds(e), bold(value)), t.fact("sum", e.sum))
+		return txt.Join(dot, txt.Join(arrow, name, t.rounds(e), bold(value)), t.fact("sum", e.sum))
 	case calc.StepLet:
 		return name + " = " + bold(value)
 	case calc.StepDecision:
@@ -164,7 +165,7 @@ func (t *teller) event(e *event) string {
 		return strings.TrimSpace(t.fact(e.Text, e.Value))
 	case calc.StepCall, calc.StepChance:
 	}
-	return joined(arrow, name, value)
+	return txt.Join(arrow, name, value)
 }
 
 // brief tells one of several repeats on one line, which has its total already.
@@ -174,11 +175,11 @@ func (t *teller) brief(s *story) string {
 			return ""
 		}
 	}
-	return joined(" / ", t.abridged(s, func(e *event) string {
+	return txt.Join(" / ", t.abridged(s, func(e *event) string {
 		if e.Kind != calc.StepDice {
 			return t.event(e)
 		}
-		return joined(" "+again, abridge(t, e.rounds, 0, t.detail.steps, func(r *round) string {
+		return txt.Join(" "+again, abridge(t, e.rounds, 0, t.detail.steps, func(r *round) string {
 			return t.dice(r.dice, e.counted || e.is("DX"))
 		})...)
 	})...)

@@ -1,11 +1,10 @@
 package reply
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 	"saikoro/dicelang/ast"
 )
@@ -75,13 +74,12 @@ func (s *story) findParts(p *calc.Program) {
 	s.parts = parts
 }
 
+const plainArithmetic = `[-+*/(){}.%\pL\d_]*`
+
 var (
-	// arithmetic matches a text with the place of its dice marked by a line end, and takes in its comparison.
-	arithmetic = sync.OnceValue(func() *regexp.Regexp {
-		const plain = `[-+*/(){}.%\pL\d_]`
-		return regexp.MustCompile(`^(` + plain + `*[-+*/(])?\n([-+*/)]` + plain + `*)?(?:[<>=!][^\s]*)?$`)
-	})
-	functionCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL\d*\(`) })
+	// arithmetic matches a text in which a line end stands for the dice, and takes in its comparison.
+	arithmetic   = txt.Pattern(`^(` + plainArithmetic + `[-+*/(])?\n([-+*/)]` + plainArithmetic + `)?(?:[<>=!]\S*)?$`)
+	functionCall = txt.Pattern(`\pL\d*\(`)
 )
 
 // around gives the arithmetic before and after the only dice of a text: "(" and "+6)*5" for (2d6+6)*5.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"saikoro/bot/internal/chart"
+	"saikoro/bot/internal/txt"
 	"saikoro/calc"
 )
 
@@ -163,5 +164,5 @@ func (s Style) chartKey(g *grid) string {
 	if keys == nil {
 		return ""
 	}
-	return small(s.say("table_chart_key", "keys", joined(dot, keys...)))
+	return small(s.say("table_chart_key", "keys", txt.Join(dot, keys...)))
 }

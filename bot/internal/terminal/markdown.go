@@ -1,11 +1,11 @@
 package terminal
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"saikoro/bot/internal/txt"
 )
 
 // emphases are Discord's marks, longest first, with what stands for each in plain text.
@@ -18,7 +18,7 @@ var emphases = []struct{ mark, before, after string }{
 	{"||", "", ""},
 }
 
-var heading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(#{1,3}|-#) `) })
+var heading = txt.Pattern(`^(#{1,3}|-#) `)
 
 // Plain undoes Discord's markdown. Struck-out text is put in (round brackets), underlined
 // text in [square ones], and bold italics between *stars*.

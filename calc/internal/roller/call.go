@@ -57,7 +57,11 @@ func (c *compiler) call(n *core.Call, tail bool) code {
 	return func(m *Machine) value.Value {
 		start := m.top
 		for i := range args {
-			m.push(args[i].get(m))
+			if arg := &args[i]; arg.slot >= 0 { // get is too large to be inlined
+				m.push(m.stack[m.base+arg.slot])
+			} else {
+				m.push(arg.get(m))
+			}
 		}
 		if typed {
 			m.site = &n.Span

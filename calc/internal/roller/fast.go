@@ -52,6 +52,12 @@ func (f *fastTerm) sum() code {
 	if int64(f.limits.Dice)*int64(f.sides) > value.Limit {
 		return nil
 	}
+	if f.count.isWhole() && f.count.fixed.N == 1 {
+		return func(m *Machine) value.Value {
+			m.spendDice(1, &f.Span)
+			return value.Int(int64(m.face(f.sides)))
+		}
+	}
 	return func(m *Machine) value.Value {
 		total := 0
 		for range f.dice(m) {

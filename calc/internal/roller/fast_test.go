@@ -74,11 +74,14 @@ func TestInlineArithmeticIsThatOfValues(t *testing.T) {
 	for op := value.Add; op.IsBinary(); op++ {
 		for _, a := range numbers {
 			for _, b := range numbers {
-				prim := &core.Prim{Op: op, Args: []core.Node{&core.Const{Value: a}, &core.Const{Value: b}}}
-				m := machine(t, &core.Program{Value: prim}, false)
-				err := fault.Catch(m.Roll)
-				if want, wantErr := value.Binary(op, a, b); fmt.Sprint(err) != fmt.Sprint(wantErr) || err == nil && m.Value != want {
-					t.Errorf("operation %d on %v and %v gives %v, %v; want %v, %v", op, a, b, m.Value, err, want, wantErr)
+				x := core.Binding{Var: &core.Var{}, Value: &core.Const{Value: a}}
+				for _, left := range []core.Node{x.Value, &core.Ref{Var: x.Var}} {
+					prim := &core.Prim{Op: op, Args: []core.Node{left, &core.Const{Value: b}}}
+					m := machine(t, &core.Program{Steps: []core.Binding{x}, Value: prim}, false)
+					err := fault.Catch(m.Roll)
+					if want, wantErr := value.Binary(op, a, b); fmt.Sprint(err) != fmt.Sprint(wantErr) || err == nil && m.Value != want {
+						t.Errorf("operation %d on %v and %v gives %v, %v; want %v, %v", op, a, b, m.Value, err, want, wantErr)
+					}
 				}
 			}
 		}

@@ -35,6 +35,8 @@ func (o *operand) get(m *Machine) value.Value {
 	return o.code(m)
 }
 
+func (o *operand) isWhole() bool { return o.slot < 0 && o.code == nil && o.fixed.Kind == value.Whole }
+
 func (m *Machine) binary(n *core.Prim, a, b value.Value) value.Value {
 	result, err := value.Binary(n.Op, a, b)
 	m.check(err, &n.Span)
@@ -161,6 +163,16 @@ func (c *compiler) test(n core.Node, span ast.Span) test {
 
 func (c *compiler) comparison(n *core.Prim) test {
 	x, y, w := c.operand(n.Args[0]), c.operand(n.Args[1]), windowOf(n.Op)
+	if x.slot >= 0 && y.isWhole() {
+		slot, b := x.slot, y.fixed.N
+		return func(m *Machine) bool {
+			a := &m.stack[m.base+slot]
+			if a.Kind <= value.Truth {
+				return w.holds(a.N - b)
+			}
+			return m.binary(n, *a, value.Int(b)).N == 1
+		}
+	}
 	return func(m *Machine) bool {
 		a, b := x.get(m), y.get(m)
 		if a.Kind|b.Kind <= value.Truth {

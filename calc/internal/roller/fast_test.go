@@ -31,7 +31,6 @@ func machine(tb testing.TB, source *core.Program, recording bool) *Machine {
 	return m
 }
 
-// A recording machine never takes a fast path, so with one seed the two must roll and refuse alike.
 func TestFastPathsRollAsThePlainOne(t *testing.T) {
 	inputs := []string{
 		"(d6-2)d6", "(d60)d6", "(d4*0.5)d6", "(d2=1)d6", `(d{1, "a"})d6`, "(d6)d6cs>3", "(d6)d6kh2", "4d6kh(d4)", "4d6cs>(d6)",
@@ -45,25 +44,35 @@ func TestFastPathsRollAsThePlainOne(t *testing.T) {
 		}
 	}
 	for _, input := range inputs {
-		source := lowered(t, input)
-		fast, plain := machine(t, source, false), machine(t, source, true)
-		for i := range 100 {
-			plain.Keep(&Record{})
-			if got, want := rollOnce(fast), rollOnce(plain); got != want {
-				t.Errorf("%s, roll %d: fast %s, plain %s", input, i, got, want)
-				break
-			}
+		compareMachines(t, input, lowered(t, input), 100)
+	}
+}
+
+// A recording machine never takes a fast path, so with one seed the two must roll and refuse alike.
+func compareMachines(t *testing.T, input string, source *core.Program, rolls int) {
+	t.Helper()
+	fast, plain := machine(t, source, false), machine(t, source, true)
+	for i := range rolls {
+		plain.Keep(&Record{})
+		got, err := rollOnce(fast)
+		want, wantErr := rollOnce(plain)
+		if got != want || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			t.Fatalf("%s, roll %d: fast %s, %v; plain %s, %v", input, i, got, err, want, wantErr)
+		}
+		if fault.Is(err, fault.RollDiceLimit) { // a fast path refuses before it draws, so the generators part
+			return
 		}
 	}
 }
 
-func rollOnce(m *Machine) string {
+func rollOnce(m *Machine) (outcome string, err error) {
 	m.Refill()
-	m.base, m.top, m.dice = 0, m.program.slots, nil // as a refusal leaves them anywhere
-	if err := fault.Catch(m.Roll); err != nil {
-		return err.Error()
-	}
-	return fmt.Sprint(m.Value, m.Verdict, m.diceLeft)
+	m.base, m.top, m.depth, m.next, m.dice = 0, m.program.slots, 0, nil, nil // a refusal leaves them anywhere
+	err = fault.Catch(func() {
+		m.Roll()
+		outcome = fmt.Sprint(m.Value, m.Sides, m.Verdict, m.Flags())
+	})
+	return outcome, err
 }
 
 func TestInlineArithmeticIsThatOfValues(t *testing.T) {

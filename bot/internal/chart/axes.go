@@ -65,13 +65,13 @@ func valueTicks(low, high float64) []plot.Tick {
 	}
 }
 
-// stride is the n for which every n-th of the names fits in so many letters.
-func stride(names []string, letters int) int {
+// stride is the n for which every n-th of the names fits along the bottom.
+func stride(names []string) int {
 	longest := 0
 	for _, name := range names {
 		longest = max(longest, len(name))
 	}
-	return int(math.Ceil(roundUp(float64(len(names)*(longest+1)) / float64(letters))))
+	return int(math.Ceil(roundUp(float64(len(names)*(longest+1)) / axisLetters)))
 }
 
 // namedTicks puts every n-th name, from the given one, at its index.
@@ -115,7 +115,7 @@ func (f *frame) binAxis(h Histogram) {
 	for i, bin := range h.Bins {
 		names[i] = tickNumber(bin.First)
 	}
-	n, first := stride(names, axisLetters), 0
+	n, first := stride(names), 0
 	for i, bin := range h.Bins[:min(n, len(h.Bins))] {
 		if h.Width > 0 && math.Abs(math.Remainder(bin.First/h.Width, float64(n))) < 1e-6 {
 			first = i

@@ -152,7 +152,7 @@ func Counts(counts []int64) *Picture {
 	}
 	f := newFrame()
 	f.scale(0, max(headroom*most, 4), tickNumber)
-	n := stride(names, axisLetters)
+	n := stride(names)
 	f.X.Min, f.X.Max, f.X.Tick.Marker = -0.6, float64(len(counts))-0.4, namedTicks(names, n-1, n)
 	f.keys = []key{{"count", blue, draw.BoxGlyph{}}, {"expected " + Number(math.Round(100*expected)/100), orange, draw.BoxGlyph{}}}
 	f.Add(layer(func(s surface) {

@@ -7,6 +7,7 @@ package chart
 
 import (
 	"bytes"
+	"image"
 	"image/color"
 	"image/png"
 	"slices"
@@ -127,8 +128,8 @@ func (l layer) Plot(c draw.Canvas, p *plot.Plot) {
 func (f *frame) encode() []byte {
 	const captionHeight = textSize + 6
 	height := f.height + captionHeight*vg.Length(len(f.captions))
-	picture := vgimg.NewWith(vgimg.UseWH(pictureWidth, height), vgimg.UseDPI(72), vgimg.UseBackgroundColor(ground))
-	area := draw.Crop(draw.New(picture), margin, -margin, margin/2, -margin)
+	canvas := vgimg.NewWith(vgimg.UseWH(pictureWidth, height), vgimg.UseDPI(72), vgimg.UseBackgroundColor(ground))
+	area := draw.Crop(draw.New(canvas), margin, -margin, margin/2, -margin)
 	area.Max.Y -= f.drawKeys(area)
 	for _, caption := range slices.Backward(f.captions) {
 		style := lettering(textSize-4, softInk)
@@ -136,8 +137,9 @@ func (f *frame) encode() []byte {
 		area.Min.Y += captionHeight
 	}
 	f.Draw(area)
+	pixels := canvas.Image().(*image.RGBA) // as vgimg makes it
 	var file bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture.Image()); err != nil {
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, indexed(pixels)); err != nil {
 		panic(err) // only an empty picture or a failing writer can cause it
 	}
 	return file.Bytes()

@@ -39,7 +39,7 @@ func HeatMap(title string, rows, columns Axis, cells []Cell) *Picture {
 		f.Y.Label.Padding = 14
 	}
 	f.X.Min, f.X.Max = -0.5, float64(across)-0.5
-	f.X.Tick.Marker = namedTicks(columns.Values, 0, stride(columns.Values, axisLetters))
+	f.X.Tick.Marker = namedTicks(columns.Values, 0, stride(columns.Values))
 	f.Y.Min, f.Y.Max, f.Y.Scale = -0.5, float64(down)-0.5, plot.InvertedScale{Normalizer: plot.LinearScale{}}
 	f.Y.Tick.Marker = namedTicks(rows.Values, 0, (down+19)/20)
 	f.Add(layer(func(s surface) {

@@ -29,7 +29,7 @@ func Lines(axis Axis, series []Series, chances bool) *Picture {
 	f.X.Label.Text = axis.Name
 	if f.valueAxis(low.X, high.X); axis.Values != nil {
 		f.X.Min, f.X.Max = -0.4, float64(len(axis.Values))-0.6
-		f.X.Tick.Marker = namedTicks(axis.Values, 0, stride(axis.Values, axisLetters))
+		f.X.Tick.Marker = namedTicks(axis.Values, 0, stride(axis.Values))
 	}
 	for i, one := range series {
 		points := slices.DeleteFunc(slices.Clone(one.Points), func(p Point) bool { return math.IsNaN(p.Y) })

@@ -175,6 +175,15 @@ func TestSecretRolls(t *testing.T) {
 	}
 }
 
+func TestARevealedRollKeepsItsFileOfTotals(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann")
+	own := ann.roll("Sx100 2of9d100").only(true).shows("rolls.txt")
+	revealed := ann.press(own, "Reveal").public().Replies[0]
+	if len(revealed.Files) != 1 || !bytes.Equal(revealed.Files[0].Data, own.Replies[0].Files[0].Data) {
+		t.Errorf("got %d files, or other totals", len(revealed.Files))
+	}
+}
+
 func TestPlayersNamesStayText(t *testing.T) {
 	p := newTable(t, Config{}).player("**@everyone**")
 	if got := p.press(p.roll("2d6"), "Roll again").Replies[0].Content; got != `**\*\*\@everyone\*\***` {

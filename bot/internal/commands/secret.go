@@ -3,6 +3,7 @@ package commands
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/reply"
@@ -12,11 +13,11 @@ import (
 // keepSecret gives the roller their result and the channel a notice, and keeps the public wording to reveal.
 // The notice comes second, since Discord lets anyone read the options of the command behind a first reply.
 func (in input) keepSecret(own, public chat.Reply) []chat.Reply {
-	result, err := json.Marshal(public.Embeds)
+	result, err := pack(public)
 	if err != nil {
 		return []chat.Reply{in.refusal(err)}
 	}
-	key := inlineMark + in.store.Keep(store.Secret, in.User, string(result))
+	key := inlineMark + in.store.Keep(store.Secret, in.User, result)
 	own = in.dress(own, true,
 		in.button("cmd_button_again", true, "roll", "secret"),
 		in.button("cmd_button_odds", true, "odds", "private", "secret"), // so that its own button rolls in secret
@@ -43,12 +44,31 @@ func (c call) showSecret(ctx context.Context, key string, private bool) chat.Res
 	if err != nil {
 		return c.refuse(err)
 	}
-	r := chat.Reply{Private: private}
-	if err := json.Unmarshal([]byte(result), &r.Embeds); err != nil {
+	r, err := unpack(result)
+	if err != nil {
 		return c.refuse(problem("cmd_failed"))
 	}
-	if !private {
+	if r.Private = private; !private {
 		r.Content = c.announce("cmd_secret_revealed", "player", c.player())
 	}
 	return respond(r)
+}
+
+// pack writes a roll for the store: its embeds as JSON, then on a second line any file of totals that is not huge.
+func pack(r chat.Reply) (string, error) {
+	const mostFileBytes = 128 << 10
+	embeds, err := json.Marshal(r.Embeds)
+	if err != nil || len(r.Files) == 0 || len(r.Files[0].Data) > mostFileBytes {
+		return string(embeds), err
+	}
+	files, err := json.Marshal(r.Files)
+	return string(embeds) + "\n" + string(files), err
+}
+
+func unpack(stored string) (r chat.Reply, err error) {
+	embeds, files, attached := strings.Cut(stored, "\n")
+	if err = json.Unmarshal([]byte(embeds), &r.Embeds); err == nil && attached {
+		err = json.Unmarshal([]byte(files), &r.Files)
+	}
+	return r, err
 }

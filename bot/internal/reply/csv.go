@@ -98,9 +98,10 @@ func (s Style) tableFile(g, exact *grid) chat.File {
 				continue
 			}
 			row := settingFields(cell.Settings)
-			if g.subject == ofLabels {
+			switch g.subject {
+			case ofLabels:
 				row = append(row, inert(s.verdict(one.label, g.ruled)))
-			} else if g.subject == ofTotals {
+			case ofTotals:
 				row = append(row, one.label)
 			}
 			if row = append(row, figureFields(one.figures[i], g.subject != ofMeans)...); matches[k] != nil {

@@ -190,7 +190,7 @@ func (c *compiler) chance(n *core.Chance) code {
 		m.check(err, &n.Span)
 		result := value.Bool(m.random.Float64() < p.Float())
 		if m.record != nil {
-			m.step(Step{Kind: StepChance, Text: "chance(" + value.Join(m.stack[start:m.top]) + ")", Value: result.String()})
+			m.step(Step{Kind: StepChance, Text: "chance(" + brief(m.stack[start:m.top]...) + ")", Value: result.String()})
 		}
 		m.top = start
 		return result

@@ -2,7 +2,6 @@ package roller
 
 import (
 	"slices"
-	"strconv"
 
 	"saikoro/calc/internal/core"
 	"saikoro/calc/internal/value"
@@ -67,15 +66,6 @@ func (m *Machine) step(s Step) {
 		s.Depth = m.depth
 		m.record.Steps = append(m.record.Steps, s)
 	}
-}
-
-// brief writes a value in a step, where a continuous number needs only a few digits.
-func brief(v value.Value) string {
-	if v.Kind != value.Real {
-		return v.String()
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', 6, 64), 64) // it parses what it printed
-	return value.Float(rounded).String()
 }
 
 func recordLet(b core.Binding, rolled code) code {

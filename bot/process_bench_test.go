@@ -37,7 +37,7 @@ func BenchmarkOneShot(b *testing.B) {
 // BenchmarkLoad sends 200 rolls a second for 10 s, while 8 players each keep asking heavy odds that no cache holds.
 func BenchmarkLoad(b *testing.B) {
 	const rolls, gap, players = 2000, time.Second / 200, 200
-	h := newHost(b, fake.Options{}, "").start()
+	h := newHost(b, "").start()
 	var times []time.Duration
 	asked := 0
 	heavy := func() string {
@@ -73,7 +73,7 @@ func BenchmarkLoad(b *testing.B) {
 func BenchmarkMemory(b *testing.B) {
 	const stages, each, atOnce = 4, 50_000, 20
 	for b.Loop() {
-		h := newHost(b, fake.Options{}, "").start()
+		h := newHost(b, "").start()
 		b.ReportMetric(h.memory("VmRSS"), "idle-MB")
 		var batch []*fake.Exchange
 		for n := 1; n <= stages*each; n++ {

@@ -47,11 +47,11 @@ type host struct {
 }
 
 // newHost writes a config that points at the fake. The settings continue its [discord] section.
-func newHost(t testing.TB, options fake.Options, settings string) *host {
+func newHost(t testing.TB, settings string) *host {
 	if test, ok := t.(*testing.T); ok {
 		test.Parallel()
 	}
-	h := &host{table: newTable(t, options), folder: t.TempDir()}
+	h := &host{table: newTable(t, fake.Options{}), folder: t.TempDir()}
 	h.check(os.WriteFile(filepath.Join(h.folder, "fake.toml"), fmt.Appendf(nil, "[discord]\napi_url = %q\n%s", h.URL, settings), 0o600))
 	return h
 }
@@ -86,7 +86,7 @@ func (h *host) exits(status int, logged string) {
 }
 
 func TestKillLosesNothingThatWasSaved(t *testing.T) {
-	h := newHost(t, fake.Options{}, "")
+	h := newHost(t, "")
 	for round := range 3 {
 		h.start().save(alice, "round_"+strconv.Itoa(round), strconv.Itoa(1000<<round))
 		h.check(h.process.Process.Kill())
@@ -99,7 +99,7 @@ func TestSIGTERMFinishesTheRepliesInFlight(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no SIGTERM to send")
 	}
-	h := newHost(t, fake.Options{}, "[limits]\nexact_seconds = 0.001\nsample_seconds = 2").start()
+	h := newHost(t, "[limits]\nexact_seconds = 0.001\nsample_seconds = 2").start()
 	x := h.Slash(alice, "sim", endless)
 	x.Deferred()
 	h.check(h.process.Process.Signal(syscall.SIGTERM))
@@ -109,20 +109,20 @@ func TestSIGTERMFinishesTheRepliesInFlight(t *testing.T) {
 }
 
 func TestAPastedTokenStartsTheBotWithNoCommand(t *testing.T) {
-	h := newHost(t, fake.Options{}, "[log]\nformat = 'json'")
+	h := newHost(t, "[log]\nformat = 'json'")
 	h.joined(func() { h.launch(" Bot " + h.Token + "\r\n") })
 	h.public(h.roll(alice, "1d1+7300"), "7301")
 	h.eventually("the invite link", func() bool { return strings.Contains(h.log.String(), `"link":"https://discord.com/oauth2/authorize?`) })
 }
 
 func TestABadTokenEndsTheProgram(t *testing.T) {
-	h := newHost(t, fake.Options{}, "")
+	h := newHost(t, "")
 	h.launch(h.Token+"x", "serve")
 	h.exits(1, "Reset Token")
 }
 
 func TestAMissingIntentEndsTheProgram(t *testing.T) {
-	h := newHost(t, fake.Options{}, "plain_messages = true")
+	h := newHost(t, "plain_messages = true")
 	h.launch(h.Token, "serve")
 	h.exits(1, "Message Content intent")
 }

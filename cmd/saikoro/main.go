@@ -107,6 +107,9 @@ func (versionFlag) BeforeReset(parser *kong.Kong) error {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		built = cmp.Or(info.Main.Version, built)
 	}
-	parser.Exit(report(printText("saikoro "+cmp.Or(version, built)+"\n"), false))
+	if err := printText("saikoro " + cmp.Or(version, built) + "\n"); err != nil {
+		return err
+	}
+	parser.Exit(exitAnswered)
 	return nil
 }

@@ -100,7 +100,7 @@ func (s *shard) connect(ctx context.Context) error {
 			return context.Cause(link.ctx)
 		case <-ctx.Done():
 			link.cutAfterWrite()
-			go current.Close() //nolint:errcheck // It has no error but nil.
+			go current.Close()
 			_ = sleep(link.ctx, closeWait)
 			return ctx.Err()
 		}

@@ -132,7 +132,7 @@ func TestInputPastTheLimits(t *testing.T) {
 }
 
 func TestParseName(t *testing.T) {
-	for input, want := range map[string]string{" ＤＥＸ２ ": "dex2", "ﾀﾞﾒｰｼﾞ": "ダメージ", "E\u0301": "é", "def": "def"} {
+	for input, want := range map[string]string{"\u3000ＤＥＸ２\t": "dex2", "ﾀﾞﾒｰｼﾞ": "ダメージ", "E\u0301": "é", "def": "def"} {
 		if got, err := dicelang.ParseName(input); got != want || err != nil {
 			t.Errorf("%q gives %q, %v; want %q", input, got, err, want)
 		}

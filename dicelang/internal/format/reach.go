@@ -134,7 +134,7 @@ func runsInto(x ast.Expr, next *ast.Option) bool {
 	if endsInOpenWord(last) {
 		return true
 	}
-	return next.Value == nil && len(next.Key) == 1 && strings.Contains("CURF", next.Key) && endsInDivisor(x)
+	return next.Value == nil && len(next.Key) == 1 && strings.ContainsAny(next.Key, "CURF") && endsInDivisor(x)
 }
 
 func endsInDivisor(x ast.Expr) bool {

@@ -48,7 +48,7 @@ func (r *Result) Comment(text *source.Text, used int) (string, *fault.Fault) {
 			return "", f
 		}
 		later := &scanner{text: text, at: text.LineEnd(rest)}
-		later.comments = append(comments, comment{rest, later.at})
+		later.comments = slices.Concat(comments, []comment{{rest, later.at}})
 		if later.skipSpace(); later.at < text.Len() {
 			return "", Quote(fault.LaterLines, text, later.at, text.LineEnd(later.at))
 		}

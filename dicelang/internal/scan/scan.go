@@ -97,11 +97,11 @@ func (s *scanner) joint(l *level) bool {
 	}
 	r := s.peek()
 	l.divisor = r == '/'
-	switch {
-	case r == '+' || r == '-':
+	switch r {
+	case '+', '-':
 		s.symbol(Sign)
 		return true
-	case r == '*' || r == '/':
+	case '*', '/':
 		s.symbol(Times)
 		if !l.command.inOperand() {
 			l.command = command{}

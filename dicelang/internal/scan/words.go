@@ -155,7 +155,7 @@ func (s *scanner) notationAt(at int) string {
 	// it is defined. Otherwise the rest is a comment, a suffix or a mistake.
 	head, _ := splitHead(word)
 	if rest, fate := strings.CutPrefix(word, "df"); fate &&
-		(strings.IndexFunc(rest, source.IsJapanese) == 0 || len(rest) == 1 && strings.Contains("curf", rest)) {
+		(strings.IndexFunc(rest, source.IsJapanese) == 0 || len(rest) == 1 && strings.ContainsAny(rest, "curf")) {
 		head = "d"
 	}
 	if head == "" || strings.Contains(word, "_") || s.isDefined(word) {

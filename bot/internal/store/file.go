@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -34,7 +35,12 @@ const (
 )
 
 // file is the open database: one connection that writes, and a few that only read.
-type file struct{ writer, readers *sql.DB }
+type file struct {
+	writer, readers *sql.DB
+
+	mu       sync.Mutex
+	prepared map[string]*sql.Stmt // the readers' queries: preparing one costs more than running it
+}
 
 func openFile(ctx context.Context, path string, maxBytes int64) (*file, error) {
 	path, err := filepath.Abs(path)
@@ -56,7 +62,7 @@ func openFile(ctx context.Context, path string, maxBytes int64) (*file, error) {
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	return &file{writer: writer, readers: pool}, nil
+	return &file{writer: writer, readers: pool, prepared: map[string]*sql.Stmt{}}, nil
 }
 
 // createPrivately makes a missing file readable by its owner alone, for it will hold secret rolls.
@@ -117,6 +123,19 @@ func migrate(ctx context.Context, db *sql.DB, path string) error {
 		_, err = provider.Up(ctx)
 	}
 	return err
+}
+
+func (f *file) statement(query string) (*sql.Stmt, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.prepared[query] == nil {
+		statement, err := f.readers.Prepare(query)
+		if err != nil {
+			return nil, err
+		}
+		f.prepared[query] = statement
+	}
+	return f.prepared[query], nil
 }
 
 func (f *file) transact(ctx context.Context, change func(*sql.Tx) error) error {

@@ -133,8 +133,11 @@ func read[T any](ctx context.Context, s *Store, fields func(*T) []any, query str
 	if f == nil {
 		return nil, ErrUnavailable
 	}
-	// A read is too short to be worth the goroutines that watch a context.
-	rows, err := f.readers.QueryContext(context.WithoutCancel(ctx), query, args...)
+	statement, err := f.statement(query)
+	if err != nil {
+		return nil, classify(err)
+	}
+	rows, err := statement.Query(args...) // A read is too short to be worth the goroutines that watch a context.
 	if err != nil {
 		return nil, classify(err)
 	}

@@ -3,9 +3,10 @@ package calc
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"saikoro/calc/internal/core"
-	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/exact"
 	"saikoro/calc/internal/roller"
 	"saikoro/calc/internal/value"
 )
@@ -21,12 +22,55 @@ type OddsOptions struct {
 
 // Odds gives each figure exactly where it can, else bounded, else sampled.
 func Odds(ctx context.Context, p *Program, options OddsOptions) (*Answer, error) {
-	if options.NoSampling {
-		return nil, ErrNeedsSampling
+	cells := p.core.Cells()
+	answers, missing := make([]*Answer, len(cells)), make([]gaps, len(cells))
+	engine, incomplete := exact.New(ctx, p.core, p.limits.ExactTime, p.limits.Memory), 0
+	for i, cell := range cells {
+		var err error
+		if answers[i], missing[i], err = p.solve(engine, cell); err != nil {
+			return nil, err
+		}
+		if !missing[i].any() {
+			continue
+		}
+		if incomplete++; options.NoSampling {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			return nil, ErrNeedsSampling
+		}
 	}
-	return Sample(ctx, p, options.Sampling)
+	if incomplete == 0 {
+		return p.assemble(cells, answers), nil
+	}
+	s, err := newSampler(p.limits, options.Sampling, incomplete)
+	if err != nil {
+		return nil, err
+	}
+	oracle := p.oracle(ctx)
+	for i, cell := range cells {
+		if missing[i].any() {
+			sampled, err := s.cell(ctx, p, oracle, i, cell)
+			if err != nil {
+				return nil, err
+			}
+			missing[i].fill(answers[i], sampled)
+		}
+	}
+	return p.assemble(cells, answers), nil
 }
 
-func (p *Program) oracle(context.Context) roller.Oracle {
-	return func(*core.Function, []value.Value) (int, error) { return 0, fault.New(fault.HardDecision) }
+// oracle makes the decisions of rolls as the odds assume them made.
+func (p *Program) oracle(ctx context.Context) roller.Oracle {
+	var mutex sync.Mutex
+	var engine *exact.Engine
+	return func(decision *core.Function, args []value.Value) (int, error) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if engine == nil {
+			engine = exact.New(ctx, p.core, p.limits.ExactTime, p.limits.Memory)
+		}
+		engine.Extend(p.limits.ExactTime)
+		return engine.Choice(decision, args)
+	}
 }

@@ -1,0 +1,203 @@
+package chain
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"saikoro/calc/internal/budget"
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/value"
+)
+
+// climbs reports whether every way round the loop is one call plus a whole number that is not
+// negative. Then the chance of each total follows from those of lower totals.
+func (l loop) climbs() bool {
+	listable := func(d *dist.Dist) bool {
+		_, tailed := d.UpperTail()
+		return d.Whole() && (tailed || !d.Open())
+	}
+	return !slices.ContainsFunc(l.exits, func(d *dist.Dist) bool { return !listable(d) }) && !l.anyTerm(func(t term) bool {
+		return len(t.links) > 1 || subtracts(t) || !listable(t.addend()) || t.addend().Bounds().Low < 0
+	})
+}
+
+// rise is a way from one member to another that adds more than 0.
+type rise struct {
+	to    int
+	added *dist.Dist
+}
+
+// ladder is a loop that climbs, with the ways that add 0 solved away. Level x is the total first + x·step.
+type ladder struct {
+	*dist.Work
+	exits       []*dist.Dist
+	rises       [][]rise
+	first, step int64
+	shortest    int64   // rise, in levels
+	levels      float64 // below which no tail of an exit or a rise is in the way
+	exitDen     *big.Int
+	riseDen     *big.Int
+	ways        int
+}
+
+// climb returns nil if the results are too long to list.
+func (l loop) climb(masses []*big.Rat) []*dist.Dist {
+	n := len(l.members)
+	level, columns := newMatrix(n), make([][]*dist.Dist, n)
+	l.Require(50*float64(n)*float64(n), 8*float64(n)*float64(n))
+	for i, form := range l.terms {
+		for _, t := range form {
+			to := t.links[0].member
+			zero, above := l.Partition(t.addend(), value.LessEqual, value.Int(0))
+			if zero.Len() > 0 {
+				level.add(i, to, zero.Mass().Rat())
+			}
+			if above.Len() > 0 {
+				if columns[to] == nil {
+					columns[to] = slices.Repeat([]*dist.Dist{dist.Empty()}, n)
+				}
+				columns[to][i] = l.Union(columns[to][i], above)
+			}
+		}
+	}
+	s, _ := eliminate(l.Work, level) // a part of the calls, which are known to end
+	d := ladder{Work: l.Work, exits: s.dists(l.exits), rises: make([][]rise, n)}
+	for to, column := range columns {
+		if column == nil {
+			continue
+		}
+		for i, added := range s.dists(column) {
+			if added.Len() > 0 {
+				d.rises[i], d.ways = append(d.rises[i], rise{to, added.Reduced()}), d.ways+added.Len()
+			}
+		}
+	}
+	if d.ways == 0 {
+		return d.exits
+	}
+	d.measure()
+	levels, ok := d.horizon(masses)
+	if !ok {
+		return nil
+	}
+	return d.list(levels, masses)
+}
+
+func (d *ladder) measure() {
+	first, end := math.Inf(1), math.Inf(1)
+	d.exitDen, d.riseDen, d.shortest = big.NewInt(1), big.NewInt(1), math.MaxInt64
+	for _, exits := range d.exits {
+		if exits.Len() > 0 {
+			first, d.exitDen = min(first, exits.Bounds().Low), dist.LCM(d.exitDen, exits.Den)
+		}
+	}
+	d.first = int64(first)
+	for i, exits := range d.exits {
+		if least, tailed := exits.UpperTail(); tailed {
+			end = min(end, float64(least))
+		}
+		d.step = exits.Spacing(d.first, d.step)
+		for _, r := range d.rises[i] {
+			if least, tailed := r.added.UpperTail(); tailed {
+				end = min(end, first+float64(least))
+			}
+			d.step, d.riseDen = r.added.Spacing(0, d.step), dist.LCM(d.riseDen, r.added.Den)
+			d.shortest = min(d.shortest, int64(r.added.Bounds().Low))
+		}
+	}
+	d.step = max(1, d.step)
+	d.shortest, d.levels = max(1, d.shortest/d.step), math.Floor((end-first)/float64(d.step))
+}
+
+func (d *ladder) affords(levels int) bool {
+	bits, n := d.exitDen.BitLen()+levels/int(d.shortest)*d.riseDen.BitLen(), len(d.exits)
+	each := budget.MulSteps(bits, d.riseDen.BitLen()) + budget.AddSteps(bits)
+	return d.Affords(float64(levels)*float64(d.ways+8*n)*each, float64(levels*n)*budget.Bytes(bits))
+}
+
+// horizon finds, in floats, how many levels leave at most Rest of each result.
+func (d *ladder) horizon(masses []*big.Rat) (levels int, ok bool) {
+	n := len(d.exits)
+	beyond, exitsBeyond, chances := make([][]float64, n), make([][]float64, n), make([][][]float64, n)
+	for i, exits := range d.exits {
+		mass, _ := masses[i].Float64()
+		beyond[i], exitsBeyond[i] = []float64{mass}, make([]float64, exits.Numbers()+1)
+		for j := exits.Numbers() - 1; j >= 0; j-- {
+			exitsBeyond[i][j] = exitsBeyond[i][j+1] + exits.Chance(j).Float()
+		}
+		for _, r := range d.rises[i] {
+			each := make([]float64, r.added.Numbers())
+			for j := range each {
+				each[j] = r.added.Chance(j).Float()
+			}
+			chances[i] = append(chances[i], each)
+		}
+	}
+	passed := make([]int, n) // the exits below the level
+	for worst := 1.0; worst > d.Rest && float64(levels) < d.levels; {
+		if levels++; levels%64 == 0 && !d.affords(levels) {
+			return 0, false
+		}
+		d.Spend(3 * (d.ways + n))
+		worst = 0
+		for i, exits := range d.exits {
+			for passed[i]+1 < len(exitsBeyond[i]) && exits.Values[passed[i]].N < d.first+int64(levels)*d.step {
+				passed[i]++
+			}
+			left := exitsBeyond[i][passed[i]]
+			for k, r := range d.rises[i] {
+				for j, chance := range chances[i][k] {
+					left += chance * beyond[r.to][max(0, levels-int(r.added.Values[j].N/d.step))]
+				}
+			}
+			beyond[i], worst = append(beyond[i], left), max(worst, left)
+		}
+	}
+	levels = int(min(d.levels, float64(levels)+math.Ceil(float64(d.Extra)/float64(d.step))))
+	return levels, levels > 0 && d.affords(levels) && float64(d.first)+float64(levels)*float64(d.step) < value.Limit
+}
+
+// list works out the weights level by level. Level x has been through at most x/shortest rises, so each division is exact.
+func (d *ladder) list(levels int, masses []*big.Rat) []*dist.Dist {
+	scale := dist.Pow(d.riseDen, (levels-1)/int(d.shortest))
+	den := new(big.Int).Mul(scale, d.exitDen)
+	weights := make([]dist.Poly, len(d.exits))
+	for i, exits := range d.exits {
+		weights[i] = dist.NewPoly(levels, den.BitLen())
+		factor := new(big.Int).Quo(den, exits.Den)
+		for j, v := range exits.Values[:exits.Numbers()] {
+			if x := (v.N - d.first) / d.step; x < int64(levels) {
+				d.Spend(int(budget.MulSteps(factor.BitLen(), exits.Den.BitLen())))
+				weights[i][x].Mul(&exits.Weights[j], factor)
+			}
+		}
+		for k, r := range d.rises[i] {
+			d.rises[i][k].added = r.added.Slice(0, r.added.Numbers()).Over(d.riseDen)
+		}
+	}
+	var risen, scratch big.Int
+	steps := (d.ways + 4*len(weights)) * int(budget.MulSteps(den.BitLen(), d.riseDen.BitLen()))
+	for x := range int64(levels) {
+		d.Spend(steps)
+		for i, rises := range d.rises {
+			risen.SetInt64(0)
+			for _, r := range rises {
+				for j, v := range r.added.Values {
+					from := x - v.N/d.step
+					if from < 0 {
+						break
+					}
+					risen.Add(&risen, scratch.Mul(&weights[r.to][from], &r.added.Weights[j]))
+				}
+			}
+			risen.QuoRem(&risen, d.riseDen, &scratch)
+			weights[i][x].Add(&weights[i][x], &risen)
+		}
+	}
+	results := make([]*dist.Dist, len(weights))
+	for i, p := range weights {
+		results[i] = p.Dist(d.first, d.step, den).WithRest(value.AtLeast(d.first+int64(levels)*d.step), dist.WeightOf(masses[i])).Reduced()
+	}
+	return results
+}

@@ -1,0 +1,210 @@
+package chain
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/value"
+)
+
+// loop is a component that has a cycle. Its terms link only to its members.
+type loop struct {
+	*dist.Work
+	members []*State
+	exits   []*dist.Dist
+	terms   []Form
+}
+
+func (l loop) anyTerm(match func(term) bool) bool {
+	return slices.ContainsFunc(l.terms, func(f Form) bool { return slices.ContainsFunc(f, match) })
+}
+
+// calls is the system of the expected calls from each member to each. If signed, a subtracted call counts against.
+func (l loop) calls(signed bool) (s *system, ends bool) {
+	a := newMatrix(len(l.members))
+	for i, form := range l.terms {
+		for _, t := range form {
+			chance := t.addend().Mass().Rat()
+			for _, to := range t.links {
+				if signed && to.negated {
+					a.add(i, to.member, new(big.Rat).Neg(chance))
+				} else {
+					a.add(i, to.member, chance)
+				}
+			}
+		}
+	}
+	return eliminate(l.Work, a)
+}
+
+func (l loop) solve() []*dist.Dist {
+	calls, ends := l.calls(false)
+	if !ends {
+		fault.Abort(fault.New(fault.NeverEnds))
+	}
+	if !l.anyTerm(func(t term) bool { return !t.isTailCall() }) || !slices.ContainsFunc(l.exits, func(d *dist.Dist) bool { return d.Len() > 0 }) {
+		return calls.dists(l.exits)
+	}
+	masses := make([]*big.Rat, len(l.members))
+	for i, exits := range l.exits {
+		l.exits[i], masses[i] = l.Add(exits, dist.Point(value.Int(0))), big.NewRat(1, 1)
+	}
+	if slices.ContainsFunc(l.members, func(s *State) bool { return s.Partial }) {
+		for i, exits := range l.exits {
+			masses[i] = exits.Mass().Rat()
+		}
+		masses = calls.numbers(masses)
+	}
+	results := l.outcomes(masses)
+	if slices.ContainsFunc(results, (*dist.Dist).Open) {
+		for i, moments := range l.moments(calls, masses) {
+			results[i] = results[i].WithMoments(moments)
+		}
+	}
+	return results
+}
+
+// outcomes lists the results as well as it can, which may be not at all.
+func (l loop) outcomes(masses []*big.Rat) (results []*dist.Dist) {
+	vague := func(d *dist.Dist) bool { return d.OpenMass().Float() > 1e-3 || d.Continuous() }
+	if !l.Sketch && !slices.ContainsFunc(l.exits, vague) && !l.anyTerm(func(t term) bool { return vague(t.addend()) }) {
+		l.Unbounded = true
+		switch {
+		case l.climbs():
+			results = l.climb(masses)
+		case l.mirrored().climbs():
+			for _, d := range l.mirrored().climb(masses) {
+				results = append(results, l.Negated(d))
+			}
+		default:
+			results = l.iterate(masses)
+		}
+	}
+	for _, mass := range masses[len(results):] {
+		results = append(results, dist.Opaque(dist.Everything, dist.WeightOf(mass), nil))
+	}
+	return results
+}
+
+// mirrored is the loop of the negated results.
+func (l loop) mirrored() loop {
+	mirror := loop{Work: l.Work, members: l.members}
+	for i, form := range l.terms {
+		form = slices.Clone(form)
+		for j, t := range form {
+			form[j].added = l.Negated(t.addend())
+		}
+		mirror.exits, mirror.terms = append(mirror.exits, l.Negated(l.exits[i])), append(mirror.terms, form)
+	}
+	return mirror
+}
+
+func sum(terms ...*big.Rat) *big.Rat {
+	total := new(big.Rat)
+	for _, x := range terms {
+		total.Add(total, x)
+	}
+	return total
+}
+
+func product(a, b *big.Rat) *big.Rat { return new(big.Rat).Mul(a, b) }
+
+// moments solves for the means, and then for the second moments. It returns nil if some part has none.
+func (l loop) moments(calls *system, masses []*big.Rat) []*dist.Moments {
+	firsts, seconds := make([]*big.Rat, len(l.members)), make([]*big.Rat, len(l.members))
+	added := make([][]*dist.Moments, len(l.members))
+	for i, form := range l.terms {
+		own := l.Moments(l.exits[i])
+		if own == nil {
+			return nil
+		}
+		firsts[i], seconds[i] = own.First, own.Second
+		for _, t := range form {
+			m := l.Moments(t.addend())
+			if m == nil {
+				return nil
+			}
+			mass := masses[t.links[0].member] // it is 1 if there are several links
+			added[i] = append(added[i], m)
+			firsts[i], seconds[i] = sum(firsts[i], product(m.First, mass)), sum(seconds[i], product(m.Second, mass))
+		}
+	}
+	signed := calls
+	if l.anyTerm(subtracts) {
+		signed, _ = l.calls(true) // no larger than the unsigned
+	}
+	means := signed.numbers(firsts)
+	for i, form := range l.terms {
+		for j, t := range form {
+			// The square of a sum has twice the product of each part with those before it.
+			before, chance := added[i][j].First, t.addend().Mass().Rat()
+			for _, to := range t.links {
+				mean := means[to.member]
+				if to.negated {
+					mean = new(big.Rat).Neg(mean)
+				}
+				cross := product(before, mean)
+				seconds[i], before = sum(seconds[i], cross, cross), sum(before, product(chance, mean))
+			}
+		}
+	}
+	moments := make([]*dist.Moments, len(l.members))
+	for i, second := range calls.numbers(seconds) {
+		moments[i] = &dist.Moments{First: means[i], Second: second}
+	}
+	return moments
+}
+
+func subtracts(t term) bool {
+	return slices.ContainsFunc(t.links, func(l link) bool { return l.negated })
+}
+
+// iterate starts from no outcomes and applies the forms until little is missing. Each round only
+// adds chance that is really there. It returns nil if that would take too many rounds.
+func (l loop) iterate(masses []*big.Rat) []*dist.Dist {
+	const maxRounds, roundsPerCheck = 4000, 50
+	results := slices.Repeat([]*dist.Dist{dist.Empty()}, len(l.members))
+	missing := func(i int) *big.Rat { return new(big.Rat).Sub(masses[i], results[i].Mass().Rat()) }
+	last, checked := 1.0, 1.0
+	for round := 1; ; round++ {
+		worst := 0.0
+		for i := range slices.Backward(results) {
+			results[i] = l.applyForm(i, results)
+			left, _ := missing(i).Float64()
+			worst = max(worst, left)
+		}
+		// What the exits themselves leave open is never found.
+		if worst < 30*l.Rest || worst < 1e-6 && last-worst < l.Rest {
+			break
+		}
+		if last = worst; round%roundsPerCheck == 0 {
+			needed := roundsPerCheck * math.Log(l.Rest) / math.Log(worst/checked)
+			if checked = worst; round >= maxRounds || round > 2*len(results) && !(needed > 0 && needed < maxRounds) {
+				return nil
+			}
+		}
+	}
+	for i, d := range results {
+		results[i] = l.Union(d, dist.Part(dist.Unknown, dist.WeightOf(missing(i))))
+	}
+	return results
+}
+
+func (l loop) applyForm(member int, results []*dist.Dist) *dist.Dist {
+	definite := func(d *dist.Dist) *dist.Dist { return d.Slice(0, d.Definite()) }
+	m := l.NewMixer()
+	m.Add(definite(l.exits[member]), dist.Certain)
+	for _, t := range l.terms[member] {
+		d := definite(t.addend())
+		for _, to := range t.links {
+			d = definite(l.Rounded(l.Binary(to.op(), d, results[to.member])))
+		}
+		m.Add(d, dist.Certain)
+	}
+	d := definite(l.Rounded(m.Dist()))
+	l.Require(0, d.Bytes()*float64(len(results)))
+	return d
+}

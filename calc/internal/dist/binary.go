@@ -1,0 +1,212 @@
+package dist
+
+import (
+	"math/big"
+	"slices"
+
+	"saikoro/calc/internal/budget"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/value"
+)
+
+// Binary applies an operation to two independent distributions.
+func (w *Work) Binary(op value.Op, a, b *Dist) *Dist {
+	switch {
+	case a.Len() == 0 || b.Len() == 0:
+		return Empty()
+	case !a.Numeric() || !b.Numeric():
+		return w.pairwise(op, a, b)
+	case op == value.Add:
+		return w.sum(a, b)
+	case op == value.Subtract:
+		return w.sum(a, w.Negated(b))
+	case op.IsComparison():
+		return w.Compare(a, b).Truth(w, op)
+	case op == value.Max || op == value.Min:
+		return w.extreme(op, a, b)
+	}
+	return w.pairwise(op, a, b)
+}
+
+// Add is the sum of two independent distributions.
+func (w *Work) Add(a, b *Dist) *Dist { return w.Binary(value.Add, a, b) }
+
+// Negated changes every sign.
+func (w *Work) Negated(d *Dist) *Dist {
+	negated := w.Map(d, func(v value.Value) value.Value {
+		v, err := value.Unary(value.Negate, v)
+		check(err)
+		return v
+	})
+	if d.Open() {
+		if m := w.Moments(d); m != nil {
+			negated.moments = &Moments{new(big.Rat).Neg(m.First), m.Second}
+		}
+	}
+	return negated
+}
+
+// pair applies an operation to the i-th outcome of a and the j-th of b.
+func (w *Work) pair(op value.Op, a, b *Dist, i, j int) value.Value {
+	result, err := w.Apply(op, 0, a.Values[i], b.Values[j])
+	if err != nil && fault.Is(err, fault.Overflow) && (a.Exploded(i) || b.Exploded(j)) {
+		return Unknown
+	}
+	check(err)
+	return result
+}
+
+// Exploded reports whether the i-th outcome lies so far out in an unbounded distribution that an overflow there does not count.
+func (d *Dist) Exploded(i int) bool {
+	const rare = 1e-3
+	return d.Open() && d.Chance(i).Float() < rare
+}
+
+func (w *Work) pairwise(op value.Op, a, b *Dist) *Dist {
+	pairs, bits := float64(a.Len())*float64(b.Len()), a.Den.BitLen()+b.Den.BitLen()
+	steps := 150 + budget.MulSteps(a.Den.BitLen(), b.Den.BitLen())
+	outcomes := pairs
+	if numeric := a.Numeric() && b.Numeric(); numeric && pairs > 1000 {
+		bounds := w.combinedBounds(op, a, b)
+		if bounds.Whole {
+			outcomes = min(pairs, bounds.High-bounds.Low+1)
+		}
+		// Products spread thinly over their range, and many of them coincide.
+		if w.Sketch || !w.Affords(pairs*steps, min(outcomes, pairs/3)*(40+budget.Bytes(bits))) {
+			return Opaque(bounds, a.Mass().Times(b.Mass()), w.combinedMoments(op, a, b))
+		}
+	}
+	w.Require(pairs*steps, 0)
+	t := table{den: product(a.Den, b.Den)}
+	w.addPairs(&t, op, a, b, 0, 0)
+	d := t.dist(w)
+	if d.Open() {
+		d.moments = w.combinedMoments(op, a, b)
+	}
+	return d
+}
+
+// addPairs adds each pair of outcomes, but for those that are both among the first of a and the first of b.
+func (w *Work) addPairs(t *table, op value.Op, a, b *Dist, firstOfA, firstOfB int) {
+	steps := 150 + int(budget.MulSteps(a.Den.BitLen(), b.Den.BitLen()))
+	for i, x := range a.Values {
+		from := 0
+		if i < firstOfA {
+			from = firstOfB
+		}
+		for j := from; j < b.Len(); j++ {
+			w.Spend(steps + 200*(x.Size()+b.Values[j].Size()))
+			t.add(w, w.pair(op, a, b, i, j), &a.Weights[i], &b.Weights[j])
+		}
+	}
+}
+
+// combinedBounds encloses the results of an operation on numeric outcomes. It refuses what
+// would fail at their ends or at zero, as a list of the results would have.
+func (w *Work) combinedBounds(op value.Op, a, b *Dist) value.Bounds {
+	if x, y := a.Numbers(), b.Numbers(); x > 0 && y > 0 {
+		zero := max(0, slices.IndexFunc(b.Values[:y], func(v value.Value) bool { return v.Float() == 0 }))
+		for _, j := range []int{0, y - 1, zero} {
+			w.pair(op, a, b, 0, j)
+			w.pair(op, a, b, x-1, j)
+		}
+	}
+	result, err := value.Binary(op, value.Within(a.Bounds()), value.Within(b.Bounds()))
+	check(err)
+	return result.Bounds()
+}
+
+func (w *Work) sum(a, b *Dist) *Dist {
+	if a.Len() < b.Len() {
+		a, b = b, a
+	}
+	x, y := a.Numbers(), b.Numbers()
+	if x == 0 || y == 0 || !a.Whole() || !b.Whole() {
+		return w.pairwise(value.Add, a, b)
+	}
+	firstA, firstB := a.Values[0].N, b.Values[0].N
+	step := max(1, b.Spacing(firstB, a.Spacing(firstA, 0)))
+	lengthA, lengthB := (a.Values[x-1].N-firstA)/step+1, (b.Values[y-1].N-firstB)/step+1
+	bounds := w.combinedBounds(value.Add, a, b)
+	var d *Dist
+	if float64(lengthA+lengthB) > 8*float64(x)*float64(y) || firstA+firstB < -value.Limit || a.Values[x-1].N+b.Values[y-1].N > value.Limit {
+		d = w.pairwise(value.Add, a, b)
+	} else if d = w.denseSum(a, b, step, int(lengthA+lengthB)); d == nil {
+		return Opaque(bounds, a.Mass().Times(b.Mass()), w.combinedMoments(value.Add, a, b))
+	}
+	if !d.Open() {
+		return d
+	}
+	if b.Open() {
+		a, b = b, a
+	}
+	if d.moments = w.combinedMoments(value.Add, a, b); a.tail != nil && !b.Open() {
+		d.tail = a.tail.shifted(b.Values[b.Len()-1].N)
+	}
+	return w.trimmed(d)
+}
+
+// denseSum multiplies the polynomials of two whole distributions. It returns nil if that is too much work.
+func (w *Work) denseSum(a, b *Dist, step int64, length int) *Dist {
+	bitsA, bitsB := a.Den.BitLen(), b.Den.BitLen()
+	if w.Sketch && length > sketchWidth || !w.Affords(0, float64(length)*budget.Bytes(bitsA+bitsB)) {
+		return nil
+	}
+	firstA, firstB := a.Values[0].N, b.Values[0].N
+	p := a.poly(firstA, step)
+	if b.Numbers() > 1 || !isOne(&b.Weights[0]) {
+		factor := NewFactor(b.poly(firstB, step), bitsB)
+		if !w.Affords(factor.Steps(len(p), bitsA), 0) {
+			return nil
+		}
+		p = factor.Times(w, p, bitsA, length)
+	}
+	w.Spend(40 * length)
+	d := p.Dist(firstA+firstB, step, product(a.Den, b.Den))
+	if !a.Open() && !b.Open() {
+		return d
+	}
+	// Against an open value, the numbers of the other side count only by their bounds.
+	t := table{den: d.Den}
+	w.addPairs(&t, value.Add, a.outline(), b.outline(), 1, 1)
+	open := t.dist(w)
+	d.Values, d.Weights = append(d.Values, open.Values...), append(d.Weights, open.Weights...)
+	if open.Definite() > 0 { // an open value was pinned down
+		return w.Map(d, func(v value.Value) value.Value { return v })
+	}
+	return d
+}
+
+// outline has all the numbers as one value, and then the open ones. It is not in order.
+func (d *Dist) outline() *Dist {
+	n := d.Numbers()
+	outline := &Dist{Den: d.Den}
+	outline.push(value.Within(d.Slice(0, n).Bounds()), d.MassOf(0, n).Num)
+	outline.Values, outline.Weights = append(outline.Values, d.Values[n:]...), append(outline.Weights, d.Weights[n:]...)
+	return outline
+}
+
+// trimmed moves the negligible ends of a distribution that is being built into open values that
+// already cover them. Else a sum of explosions would be as wide as all its parts together.
+func (w *Work) trimmed(d *Dist) *Dist {
+	first, end, open := 0, d.Numbers(), d.Definite()
+	absorb := func(i int, moved *float64) bool {
+		x := d.Values[i].Float()
+		cover := slices.IndexFunc(d.Values[open:], func(v value.Value) bool { return covers(v, x) })
+		if *moved += d.Chance(i).Float(); cover < 0 || *moved > w.Rest {
+			return false
+		}
+		d.Weights[open+cover] = *new(big.Int).Add(&d.Weights[open+cover], &d.Weights[i])
+		return true
+	}
+	var above, below float64
+	for end > first && absorb(end-1, &above) {
+		end--
+	}
+	for first < end && absorb(first, &below) {
+		first++
+	}
+	numbers := d.Numbers()
+	d.Values, d.Weights = slices.Delete(d.Values, end, numbers)[first:], slices.Delete(d.Weights, end, numbers)[first:]
+	return d
+}

@@ -1,0 +1,131 @@
+package dist
+
+import (
+	"cmp"
+	"maps"
+	"math/big"
+	"slices"
+
+	"saikoro/calc/internal/budget"
+	"saikoro/calc/internal/value"
+)
+
+// Power is the sum of n independent dice.
+func (w *Work) Power(die *Dist, n int) *Dist {
+	switch {
+	case n == 0:
+		return Point(value.Int(0))
+	case n == 1:
+		return die
+	case die.Open() || !die.Whole():
+		return w.repeated(value.Add, die, n)
+	}
+	die = die.Reduced()
+	lowest, highest := die.Values[0].N, die.Values[die.Len()-1].N
+	bounds := value.Bounds{Low: float64(times(lowest, n)), High: float64(times(highest, n)), Whole: true}
+	step := max(1, die.Spacing(lowest, 0))
+	width, bits := (highest-lowest)/step, n*die.Den.BitLen()
+	if float64(width) > 8*float64(die.Len())*float64(die.Len())*float64(n) { // so sparse that most totals cannot come up
+		return w.repeated(value.Add, die, n)
+	}
+	length, moments := n*int(width)+1, w.Moments(die).copies(n)
+	if w.Sketch && length > sketchWidth || !w.Affords(0, float64(length)*budget.Bytes(bits/2)) {
+		return Opaque(bounds, Certain, moments)
+	}
+	faces := die.poly(lowest, step)
+	needed := length
+	if isSymmetric(faces) {
+		needed = (length + 1) / 2
+	}
+	r := newRecurrence(faces, Poly{*one}, n)
+	steps := r.steps(needed, bits)
+	if doubling := 1.5 * packedSteps(length/2, length/2, bits); doubling < steps && w.Affords(doubling, 0) {
+		return w.repeated(value.Add, die, n).WithMoments(moments)
+	}
+	if !w.Affords(steps, float64(needed)*budget.Bytes(bits)) {
+		return Opaque(bounds, Certain, moments)
+	}
+	p := append(make(Poly, 0, length), r.expand(w, Pow(&faces[0], n), needed, bits)...)
+	for len(p) < length {
+		p = append(p, p[length-1-len(p)])
+	}
+	d := p.Dist(times(lowest, n), step, Pow(die.Den, n))
+	d.moments = moments
+	return d
+}
+
+func times(face int64, n int) int64 {
+	total, err := value.Binary(value.Multiply, value.Int(face), value.Int(int64(n)))
+	check(err)
+	return total.N
+}
+
+func isSymmetric(p Poly) bool {
+	for i := range len(p) / 2 {
+		if p[i].Cmp(&p[len(p)-1-i]) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// recurrence gives the coefficients of G = (N/D)^n from G'·N·D = n·G·(N'·D - N·D'):
+//
+//	k·lead·g[k] = Σ (base - k·slope)·g[k-lag]
+type recurrence struct {
+	lead  *big.Int
+	terms []*lagged
+}
+
+type lagged struct {
+	lag         int
+	base, slope big.Int
+}
+
+// newRecurrence needs the constant terms of both polynomials to be other than zero. It multiplies
+// both by 1-x if that leaves fewer terms, which for a fair die is three whatever its size.
+func newRecurrence(numerator, denominator Poly, n int) recurrence {
+	top, bottom := numerator.monomials(), denominator.monomials()
+	if a, b := numerator.differences(), denominator.differences(); len(a)*len(b) < len(top)*len(bottom) {
+		top, bottom = a, b
+	}
+	byLag := map[int]*lagged{}
+	var both, factor, scratch big.Int
+	for _, a := range top {
+		for _, b := range bottom {
+			lag := a.power + b.power
+			if byLag[lag] == nil {
+				byLag[lag] = &lagged{lag: lag}
+			}
+			term := byLag[lag]
+			term.slope.Add(&term.slope, both.Mul(a.factor, b.factor))
+			mulAdd(&term.base, &both, factor.SetInt64(int64(n*(a.power-b.power)+lag)), &scratch)
+		}
+	}
+	terms := slices.SortedFunc(maps.Values(byLag), func(a, b *lagged) int { return cmp.Compare(a.lag, b.lag) })
+	return recurrence{lead: &terms[0].slope, terms: terms[1:]}
+}
+
+func (r recurrence) steps(length, bits int) float64 {
+	return float64(length) * float64(len(r.terms)+3) * (budget.MulSteps(bits, r.lead.BitLen()+20) + 2*budget.AddSteps(bits))
+}
+
+// expand returns so many coefficients, given the first. They must all be whole numbers of at most so many bits.
+func (r recurrence) expand(w *Work, first *big.Int, length, bits int) Poly {
+	g := NewPoly(length, bits)
+	g[0].Set(first)
+	var sum, divisor, scratch big.Int
+	steps := int(r.steps(1, bits))
+	for k := 1; k < length; k++ {
+		w.Spend(steps)
+		sum.SetInt64(0)
+		for _, term := range r.terms {
+			if term.base.Sub(&term.base, &term.slope); term.lag <= k {
+				mulAdd(&sum, &g[k-term.lag], &term.base, &scratch)
+			}
+		}
+		sum.QuoRem(&sum, divisor.Add(&divisor, r.lead), &scratch)
+		g[k].Set(&sum)
+	}
+	return g
+}

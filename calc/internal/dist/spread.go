@@ -1,0 +1,159 @@
+package dist
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"saikoro/calc/internal/budget"
+	"saikoro/calc/internal/value"
+)
+
+// spline is a sum of uniform terms from 0 to whole widths. Its chance of being under x is, by
+// inclusion and exclusion, Σ count·(x - at)^n / (n!·Π widths) over the knots under x.
+type spline struct {
+	knots  []knot
+	degree int
+	volume *big.Int // Π widths
+}
+
+type knot struct{ at, count *big.Int }
+
+// newSpline has the knots under end, with the widths multiplied by scale. It is not ok if there are over limit.
+func (w *Work) newSpline(widths []*big.Rat, scale, end *big.Int, limit int) (s spline, ok bool) {
+	s = spline{knots: []knot{{new(big.Int), one}}, degree: len(widths), volume: big.NewInt(1)}
+	for _, exact := range widths {
+		width := scaled(exact, scale)
+		s.volume.Mul(s.volume, width)
+		w.Spend(400 * len(s.knots))
+		all := slices.Clone(s.knots)
+		for _, k := range s.knots {
+			if at := new(big.Int).Add(k.at, width); at.Cmp(end) < 0 {
+				all = append(all, knot{at, new(big.Int).Neg(k.count)})
+			}
+		}
+		slices.SortFunc(all, func(a, b knot) int { return a.at.Cmp(b.at) })
+		s.knots = all[:1]
+		for _, k := range all[1:] {
+			if last := &s.knots[len(s.knots)-1]; last.at.Cmp(k.at) == 0 {
+				last.count = new(big.Int).Add(last.count, k.count)
+			} else {
+				s.knots = append(s.knots, k)
+			}
+		}
+		if len(s.knots) > limit {
+			return s, false
+		}
+	}
+	return s, true
+}
+
+// at is the chance of being under x, or with a degree less the density there.
+func (s spline) at(w *Work, x *big.Int, degree int) Weight {
+	var sum, distance, scratch big.Int
+	for _, k := range s.knots {
+		if distance.Sub(x, k.at).Sign() > 0 {
+			w.Spend(200 + int(budget.MulSteps(degree*x.BitLen(), degree*x.BitLen())))
+			mulAdd(&sum, Pow(&distance, degree), k.count, &scratch)
+		}
+	}
+	return Weight{&sum, product(s.volume, new(big.Int).MulRange(1, int64(degree)))}
+}
+
+func scaled(r *big.Rat, scale *big.Int) *big.Int {
+	n := new(big.Int).Quo(scale, r.Denom())
+	return n.Mul(n, r.Num())
+}
+
+func commonDenominator(fractions ...*big.Rat) *big.Int {
+	den := big.NewInt(1)
+	for _, r := range fractions {
+		den = LCM(den, r.Denom())
+	}
+	return den
+}
+
+// LCM is the least common multiple of two positive numbers. It may be one of them.
+func LCM(a, b *big.Int) *big.Int {
+	common := new(big.Int).GCD(nil, nil, a, b)
+	return product(a, common.Quo(b, common))
+}
+
+// spreadBelow is the chance that a Spread is under x.
+func (w *Work) spreadBelow(v value.Value, x *big.Rat) *big.Rat {
+	const maxKnots = 200_000
+	least, widths := v.SpreadTerms()
+	above, below := sub(x, least), sub(v.SpreadEnd(), x)
+	switch {
+	case above.Sign() <= 0:
+		return rat(0)
+	case below.Sign() <= 0:
+		return rat(1)
+	case above.Cmp(below) > 0: // The sum is symmetric, and its nearer end has fewer knots.
+		return sub(rat(1), w.spreadBelow(v, add(least, below)))
+	}
+	scale := commonDenominator(append(slices.Clone(widths), above)...)
+	end := scaled(above, scale)
+	s, ok := w.newSpline(widths, scale, end, maxKnots)
+	if bits := s.degree * end.BitLen(); ok {
+		w.Require(float64(len(s.knots))*budget.MulSteps(bits, bits)+float64(bits)*float64(bits)/1000, 0)
+	} else {
+		check(budget.ErrSpent)
+	}
+	return s.at(w, end, s.degree).Rat()
+}
+
+// Continuous reports whether some outcome is a sum of uniform terms.
+func (d *Dist) Continuous() bool {
+	n := d.Definite()
+	return n > 0 && d.Values[n-1].Kind == value.Spread
+}
+
+// Density traces the continuous outcomes at so many points, for drawing. A sum of very many terms is drawn as its normal curve.
+func (w *Work) Density(d *Dist, points int) (xs, ys []float64) {
+	const (
+		deviations = 4.5
+		maxTerms   = 40
+		maxEffort  = 2000 // knots, over all the outcomes
+		fineness   = 1 << 20
+	)
+	first := slices.IndexFunc(d.Values, func(v value.Value) bool { return v.Kind == value.Spread })
+	spreads := d.Slice(first, d.Definite())
+	means, spans := make([]float64, spreads.Len()), make([]float64, spreads.Len())
+	low, high := math.Inf(1), math.Inf(-1)
+	for i, v := range spreads.Values {
+		m := valueMoments(v)
+		variance, _ := m.Variance().Float64()
+		means[i], _ = m.First.Float64()
+		spans[i] = math.Sqrt(variance)
+		low, high = min(low, max(v.Bounds().Low, means[i]-deviations*spans[i])), max(high, min(v.Bounds().High, means[i]+deviations*spans[i]))
+	}
+	xs, ys = make([]float64, points), make([]float64, points)
+	for j := range xs {
+		xs[j] = low + (high-low)*(float64(j)+0.5)/float64(points)
+	}
+	for i, v := range spreads.Values {
+		least, widths := v.SpreadTerms()
+		scale := new(big.Int).Mul(commonDenominator(widths...), big.NewInt(fineness))
+		end := scaled(sub(v.SpreadEnd(), least), scale)
+		var s spline
+		smooth := len(widths) > maxTerms
+		if !smooth {
+			var fits bool
+			s, fits = w.newSpline(widths, scale, end, max(4, maxEffort/spreads.Len()))
+			smooth = !fits
+		}
+		origin, _ := least.Float64()
+		chance, unit := spreads.Chance(i).Float(), Quotient(scale, one)
+		for j, x := range xs {
+			w.Spend(50)
+			if z := (x - means[i]) / spans[i]; smooth {
+				ys[j] += chance * math.Exp(-z*z/2) / spans[i] / math.Sqrt(2*math.Pi)
+			} else if offset := (x - origin) * unit; offset > 0 && x < v.Bounds().High && !math.IsInf(offset, 0) {
+				at, _ := big.NewFloat(offset).Int(nil)
+				ys[j] += chance * max(0, s.at(w, at, s.degree-1).Float()) * unit
+			}
+		}
+	}
+	return xs, ys
+}

@@ -1,0 +1,115 @@
+package dist
+
+import (
+	"math"
+	"math/big"
+
+	"saikoro/calc/internal/budget"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/value"
+)
+
+// Horizon says how far an unbounded distribution is listed.
+type Horizon struct {
+	Rest    float64 // until at most this chance is left,
+	Extra   int     // and then this many values further,
+	Periods int     // and for at least this many explosions
+}
+
+// Work is the setting of one pass over a question. Its operations abort with a refusal or budget.ErrSpent.
+type Work struct {
+	*budget.Budget
+	Horizon
+	// Sketch gives up on the outcomes of any wide sum, to reach its moments quickly.
+	Sketch bool
+
+	// Unbounded is set once something has been listed only to the horizon.
+	Unbounded bool
+	// Shortfall is how much further the horizon should have been, for all to be decided.
+	Shortfall float64
+	// Undecidable is set once two open values have met, which no horizon would tell apart,
+	// and Reachable once a further horizon would have let their forms do so.
+	Undecidable, Reachable bool
+}
+
+// sketchWidth is the most outcomes that a sum has in a sketch.
+const sketchWidth = 64
+
+func check(err error) {
+	if err != nil {
+		fault.Abort(err)
+	}
+}
+
+// Missed notes that a and b could not be compared.
+func (w *Work) Missed(a, b value.Value) {
+	if b.IsOpen() {
+		a, b = b, a
+	}
+	switch bounds := a.Bounds(); {
+	case a.Kind == value.Unknown:
+	case !b.IsNumber() || math.IsInf(bounds.Low, 0) && math.IsInf(bounds.High, 0):
+		w.Undecidable = true
+	case math.IsInf(bounds.Low, 0):
+		w.Shortfall = max(w.Shortfall, bounds.High-b.Float()+1)
+	default:
+		w.Shortfall = max(w.Shortfall, b.Float()-bounds.Low+1)
+	}
+}
+
+// Apply is value.Apply, noting a comparison that the horizon left open.
+func (w *Work) Apply(op, test value.Op, args ...value.Value) (value.Value, error) {
+	result, err := value.Apply(op, test, args)
+	if result.Kind == value.Unknown && (op.IsComparison() || op == value.Contest) {
+		w.Missed(args[0], args[1])
+	}
+	return result, err
+}
+
+// Opaque is a distribution of which only the bounds are known, and perhaps the moments.
+func Opaque(bounds value.Bounds, mass Weight, moments *Moments) *Dist {
+	d := Part(value.Within(bounds), mass)
+	d.moments = moments
+	return d
+}
+
+// Everything bounds nothing.
+var Everything = value.Bounds{Low: math.Inf(-1), High: math.Inf(1)}
+
+// Loosened turns continuous outcomes into bounds. A value that is used twice must be loosened,
+// since a Spread counts as independent of all else.
+func (w *Work) Loosened(d *Dist) *Dist {
+	if n := d.Definite(); n == 0 || d.Values[n-1].Kind != value.Spread {
+		return d
+	}
+	return w.Map(d, func(v value.Value) value.Value {
+		if v.Kind == value.Spread {
+			return value.Within(v.Bounds())
+		}
+		return v
+	})
+}
+
+// Rounded rounds long weights down, and leaves what they lose unknown. It keeps an iteration from growing them without end.
+func (w *Work) Rounded(d *Dist) *Dist {
+	bits := 40 - math.Ilogb(w.Rest)
+	if d.Den.BitLen() <= bits+64 {
+		return d
+	}
+	w.Spend(d.Len() * int(budget.MulSteps(bits, d.Den.BitLen())))
+	rounded := &Dist{Den: new(big.Int).Lsh(one, uint(bits)), moments: d.moments}
+	mass := d.Mass()
+	lost := new(big.Int).Lsh(mass.Num, uint(bits))
+	var shifted, rest big.Int
+	if lost.QuoRem(lost, d.Den, &rest); rest.Sign() != 0 {
+		lost.Add(lost, one)
+	}
+	for i, v := range d.Values[:d.Definite()] {
+		weight := new(big.Int)
+		weight.QuoRem(shifted.Lsh(&d.Weights[i], uint(bits)), d.Den, &rest)
+		rounded.push(v, weight)
+		lost.Sub(lost, weight)
+	}
+	rounded.push(Unknown, lost)
+	return rounded
+}

@@ -1,0 +1,95 @@
+package exact
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"saikoro/calc/internal/chain"
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/plan"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang/ast"
+)
+
+// errRunaway aborts when a recursion seems to have no end of different arguments.
+var errRunaway = errors.New("exact: the arguments grow without bound")
+
+// caller is where a state stands in the exploration.
+type caller struct {
+	depth int
+	scale float64 // of the program's numbers and the first call's arguments
+	site  ast.Span
+}
+
+// state finds or makes the state of a call. Past the depth of an unrolled pass, it is nil.
+func (p *pass) state(f *plan.Function, args []value.Value) *chain.State {
+	here := caller{site: p.span}
+	if p.caller != nil {
+		here.depth, here.scale = p.caller.depth+1, p.caller.scale
+	}
+	if p.key = p.keyOf(f.ID, args); p.setting.unroll > 0 {
+		if here.depth > p.setting.unroll {
+			return nil
+		}
+		p.key = binary.AppendUvarint(p.key, uint64(here.depth))
+	}
+	p.Spend(100 + 5*len(p.key))
+	if s := p.states[string(p.key)]; s != nil {
+		return s
+	}
+	p.watchGrowth(&here, args)
+	slots := make(frame, f.Slots)
+	copy(slots, args)
+	bytes := 4 * len(p.key)
+	for _, arg := range args {
+		bytes += 24 * min(arg.Size(), value.MaxItems)
+	}
+	p.Hold(float64(bytes))
+	s := p.graph.Add(&chain.State{Goal: f.Goal, Partial: f.Partial, Expand: func() []chain.Form { return p.expand(f, slots, &here) }})
+	p.states[string(p.key)] = s
+	return s
+}
+
+// watchGrowth guesses, long before memory would run out, that the states have no end. A wrong guess costs only exactness.
+func (p *pass) watchGrowth(here *caller, args []value.Value) {
+	const deep, margin, longDecimal = 500, 8, 400
+	if here.depth > 0 && here.depth < deep || p.setting.unroll > 0 {
+		return
+	}
+	largest := 0.0
+	for _, arg := range args {
+		if largest = max(largest, plan.Magnitude(arg)); arg.Kind == value.Decimal && here.depth > 0 && arg.Rat().Denom().BitLen() > longDecimal {
+			largest = max(largest, float64(here.depth))
+		}
+	}
+	if here.depth == 0 {
+		here.scale = max(largest, p.planner.Scale)
+	} else if largest > 2*deep+margin*here.scale {
+		fault.Abort(errRunaway)
+	}
+}
+
+func (p *pass) expand(f *plan.Function, slots frame, here *caller) []chain.Form {
+	outer, span, loops := p.caller, p.span, p.loops
+	p.caller, p.span, p.loops = here, here.site, nil
+	forms := make([]chain.Form, len(f.Bodies))
+	for i, body := range f.Bodies {
+		forms[i] = p.form(body, slots)
+	}
+	p.caller, p.span, p.loops = outer, span, loops
+	return forms
+}
+
+// solve is the result of a call that is needed whole.
+func (p *pass) solve(s *chain.State) *dist.Dist {
+	const maxNesting, stackBytes = 20_000, 4000
+	if p.nesting++; p.nesting > maxNesting {
+		fault.Abort(errRunaway)
+	}
+	p.Hold(stackBytes)
+	d := p.graph.Solve(s)
+	p.Release(stackBytes)
+	p.nesting--
+	return d
+}

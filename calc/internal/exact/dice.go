@@ -1,0 +1,164 @@
+package exact
+
+import (
+	"math/big"
+	"slices"
+
+	"saikoro/calc/internal/budget"
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/plan"
+	"saikoro/calc/internal/pool"
+	"saikoro/calc/internal/value"
+)
+
+// terms is the distribution of a node that rolls dice terms.
+func (p *pass) terms(n *plan.Node, f frame) *dist.Dist {
+	required := len(n.Args) - n.Optional
+	var faceSlots []int
+	for _, t := range n.Terms {
+		for _, faces := range t.Faces {
+			for _, face := range faces {
+				if face != nil {
+					faceSlots = append(faceSlots, face.Free...)
+				}
+			}
+		}
+	}
+	return p.over(n.Args[:required], f, func(args []value.Value) *dist.Dist {
+		args = slices.Clip(args)
+		for _, operand := range n.Args[required:] {
+			args = append(args, p.optional(operand, f))
+		}
+		return p.memoize(n, append(args, value.Value{Kind: value.None}), faceSlots, f, func() *dist.Dist { return p.roll(n, args, f) })
+	})
+}
+
+// optional is 0 for an operand that fails.
+func (p *pass) optional(n *plan.Node, f frame) (v value.Value) {
+	scratch := len(p.scratch)
+	if err := fault.Catch(func() { v = p.fixed(n, f) }); err != nil && !isRefusal(err) {
+		fault.Abort(err)
+	}
+	p.scratch = p.scratch[:scratch]
+	return v
+}
+
+func (p *pass) roll(n *plan.Node, args []value.Value, f frame) *dist.Dist {
+	terms := make([]pool.Term, len(n.Terms))
+	for i, t := range n.Terms {
+		own := args[:len(t.Operands)]
+		// Only a tally can be told against an open operand.
+		if slices.ContainsFunc(own[:len(own)-len(t.Tallies)], value.Value.IsOpen) {
+			return dist.Point(dist.Unknown)
+		}
+		terms[i], args = p.term(t, own, f), args[len(own):]
+	}
+	switch p.at(n.Span); n.Kind {
+	case plan.Score:
+		return pool.Score(p.Work, terms[0])
+	case plan.Ask:
+		return pool.Answer(p.Work, terms, n.Queries[0], args)
+	}
+	return pool.Joint(p.Work, terms, n.Queries, args, p.postpone)
+}
+
+// term checks a term's operands as the roller does.
+func (p *pass) term(t *plan.Term, operands []value.Value, f frame) (term pool.Term) {
+	next := func(core.Node) (v value.Value) {
+		v, operands = operands[0], operands[1:]
+		return v
+	}
+	p.at(t.Span)
+	dice, shapes := 0, make([]core.Die, len(t.Groups))
+	for i := range t.Groups {
+		n, err := p.source.Limits.Count(next(nil), dice)
+		check(err)
+		shapes[i], err = p.source.Limits.Die(&t.Groups[i], next)
+		check(err)
+		dice, term.Groups = dice+n, append(term.Groups, pool.Group{N: n})
+	}
+	repeats := slices.ContainsFunc(t.Stages, func(s core.Stage) bool { return s.Kind.Repeats() })
+	for i := range term.Groups {
+		if g := &term.Groups[i]; g.N > 0 || repeats && !slices.ContainsFunc(t.Faces[i], func(n *plan.Node) bool { return n != nil && !n.Pure }) {
+			g.Die = p.die(t, i, shapes[i], dice, f)
+		}
+	}
+	p.at(t.Span)
+	for i := range t.Stages {
+		term.Stages = append(term.Stages, p.stage(&t.Stages[i], term.Groups, dice, next))
+	}
+	for _, tally := range t.Tallies {
+		term.Tallies = append(term.Tallies, pool.Tally{Test: tally.Test, Operand: next(nil), Points: tally.Points})
+	}
+	term.Groups = slices.DeleteFunc(term.Groups, func(g pool.Group) bool { return g.N == 0 })
+	return term
+}
+
+func (p *pass) stage(s *core.Stage, groups []pool.Group, dice int, next func(core.Node) value.Value) pool.Stage {
+	stage := pool.Stage{Kind: s.Kind, Test: s.Test}
+	if s.Arg != nil {
+		stage.Operand = next(nil)
+	} else {
+		stage.Operand = groups[0].Die.Values[groups[0].Die.Len()-1]
+	}
+	if s.Kind.Selects() {
+		k, err := s.Selection(stage.Operand, dice)
+		check(err)
+		stage.Operand = value.Int(int64(k))
+	}
+	for _, g := range groups {
+		if s.Kind.Repeats() && g.N == 0 && g.Die != nil {
+			if _, stops := p.Partition(g.Die, s.Test, stage.Operand); stops.Len() == 0 {
+				check(fault.New(fault.NeverStops))
+			}
+		}
+	}
+	return stage
+}
+
+// die is the distribution of one die of a group.
+func (p *pass) die(t *plan.Term, group int, shape core.Die, dice int, f frame) *dist.Dist {
+	m := p.NewMixer()
+	for _, run := range shape.Runs {
+		share := dist.Weight{Num: big.NewInt(int64(run.Size)), Den: big.NewInt(int64(shape.Sides))}
+		if run.Face < 0 {
+			m.Add(p.fair(run), share)
+		} else {
+			m.Add(p.eval(t.Faces[group][run.Face], f), share)
+		}
+	}
+	d := m.Dist()
+	if len(shape.Runs) > 1 {
+		d = d.Reduced()
+	}
+	if t.Stages != nil {
+		d = p.Loosened(d)
+	}
+	p.at(t.Span)
+	checked := func(v value.Value) value.Value {
+		v, err := t.Face(v, dice)
+		check(err)
+		return v
+	}
+	if slices.ContainsFunc(d.Values, func(v value.Value) bool { return v.Kind != value.Whole && checked(v) != v }) {
+		return p.Map(d, checked)
+	}
+	return d
+}
+
+// fair returns the same distribution for the same faces, so that a pool can tell that its dice are alike.
+func (p *pass) fair(run core.Run) *dist.Dist {
+	const largestKept, mostKept = 1000, 1000
+	key := [2]int64{run.First, int64(run.Size)}
+	d := p.dice[key]
+	if d == nil {
+		p.Require(0, float64(run.Size)*budget.Bytes(0))
+		p.Spend(20 * run.Size)
+		if d = dist.Range(run.First, run.Size); run.Size <= largestKept && len(p.dice) < mostKept {
+			p.dice[key] = d
+		}
+	}
+	return d
+}

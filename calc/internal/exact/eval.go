@@ -1,0 +1,130 @@
+package exact
+
+import (
+	"math/big"
+	"slices"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/plan"
+	"saikoro/calc/internal/pool"
+	"saikoro/calc/internal/value"
+)
+
+// eval is the distribution of a node, with its calls solved.
+func (p *pass) eval(n *plan.Node, f frame) *dist.Dist {
+	switch {
+	case n.Pure:
+		return dist.Point(p.fixed(n, f))
+	case n.Kind == plan.Score || n.Kind == plan.Ask || n.Kind == plan.Joint:
+		if !slices.ContainsFunc(n.Args, isRandom) {
+			return p.terms(n, f)
+		}
+		return p.memoize(n, nil, n.Free, f, func() *dist.Dist { return p.terms(n, f) })
+	case n.Kind == plan.Chance || n.Kind == plan.Uniform:
+		return p.over(n.Args, f, func(args []value.Value) *dist.Dist { return p.draw(n, args) })
+	case n.Kind == plan.Occurrences:
+		return pool.Occurrences(p.Work, p.eval(n.Args[0], f))
+	}
+	return p.memoize(n, nil, n.Free, f, func() *dist.Dist {
+		if n.Kind == plan.Prim {
+			return p.prim(n, f)
+		}
+		out := sink{values: p.NewMixer()}
+		p.unfold(n, f, dist.Certain, out)
+		return out.values.Dist()
+	})
+}
+
+func isRandom(n *plan.Node) bool { return !n.Pure }
+
+// combinations calls visit with each way in which independent arguments can come out. It must not keep them.
+func (p *pass) combinations(args []*plan.Node, f frame, visit func([]value.Value, dist.Weight)) {
+	values := make([]value.Value, len(args))
+	var places []int
+	var dists []*dist.Dist
+	ways := 1.0
+	for i, arg := range args {
+		if arg.Pure {
+			values[i] = p.fixed(arg, f)
+		} else {
+			d := p.Loosened(p.eval(arg, f))
+			places, dists, ways = append(places, i), append(dists, d), ways*float64(d.Len())
+		}
+	}
+	p.Require(ways*branchSteps, 0)
+	var next func(k int, chance dist.Weight)
+	next = func(k int, chance dist.Weight) {
+		if k == len(dists) {
+			p.Spend(branchSteps)
+			visit(values, chance)
+			return
+		}
+		for i, v := range dists[k].Values {
+			values[places[k]] = v
+			next(k+1, chance.Times(dists[k].Chance(i)))
+		}
+	}
+	next(0, dist.Certain)
+}
+
+// over mixes the distributions that follow from the arguments.
+func (p *pass) over(args []*plan.Node, f frame, follow func([]value.Value) *dist.Dist) *dist.Dist {
+	m := p.NewMixer()
+	p.combinations(args, f, func(values []value.Value, chance dist.Weight) { m.Add(follow(values), chance) })
+	return m.Dist()
+}
+
+func (p *pass) draw(n *plan.Node, args []value.Value) *dist.Dist {
+	if slices.ContainsFunc(args, value.Value.IsOpen) {
+		return dist.Point(dist.Unknown)
+	}
+	p.at(n.Span)
+	if n.Kind == plan.Uniform {
+		check(core.CheckUniform(args[0], args[1]))
+		spread, err := value.NewSpread(args[0].Rat(), []*big.Rat{new(big.Rat).Sub(args[1].Rat(), args[0].Rat())})
+		check(err)
+		return dist.Point(spread)
+	}
+	chance, err := core.Probability(args)
+	check(err)
+	if num, den, short := chance.Fraction(); short {
+		return dist.Truth(dist.Weight{Num: big.NewInt(num), Den: big.NewInt(den)})
+	}
+	return dist.Truth(dist.WeightOf(chance.Rat()))
+}
+
+func (p *pass) prim(n *plan.Node, f frame) *dist.Dist {
+	switch {
+	case n.Op.IsBinary():
+		a, b := p.eval(n.Args[0], f), p.eval(n.Args[1], f)
+		p.at(n.Span)
+		return p.Binary(n.Op, a, b)
+	case n.Op.IsUnary() || n.Op == value.Sum:
+		d := p.eval(n.Args[0], f)
+		if p.at(n.Span); d.Numeric() && (n.Op == value.Total || n.Op == value.Sum && d.Values[0].Kind != value.Truth) {
+			return d
+		}
+		return p.Map(d, func(v value.Value) value.Value { return p.apply(n, []value.Value{v}) })
+	case n.Op == value.Contest:
+		return p.contest(n, f)
+	}
+	m := p.NewMixer()
+	p.combinations(n.Args, f, func(args []value.Value, chance dist.Weight) { m.AddValue(p.apply(n, args), chance) })
+	return m.Dist()
+}
+
+func (p *pass) contest(n *plan.Node, f frame) *dist.Dist {
+	first, rival := p.eval(n.Args[0], f), p.eval(n.Args[1], f)
+	for _, side := range n.Args[2:] {
+		d := p.eval(side, f)
+		p.at(n.Span)
+		rival = p.Binary(value.Max, rival, d)
+	}
+	if p.at(n.Span); !first.Numeric() || !rival.Numeric() {
+		return p.Binary(value.Max, first, rival) // which refuses
+	}
+	return p.Compare(first, rival).Decide(p.Work, func(sign int) value.Value {
+		return [...]value.Value{value.Lose, value.Tie, value.Win}[sign+1]
+	})
+}

@@ -1,0 +1,97 @@
+package exact
+
+import (
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/plan"
+	"saikoro/calc/internal/value"
+)
+
+// fixed evaluates a node that has no chance in it.
+func (p *pass) fixed(n *plan.Node, f frame) value.Value {
+	switch n.Kind {
+	case plan.Const:
+		return n.Value
+	case plan.Ref:
+		return f[n.Slots[0]]
+	case plan.Answer:
+		return p.answer(n, f)
+	case plan.Let:
+		f[n.Slots[0]] = p.fixed(n.Args[0], f)
+		return p.fixed(n.Args[1], f)
+	case plan.Check:
+		p.fixed(n.Args[0], f)
+		return p.fixed(n.Args[1], f)
+	case plan.If:
+		if arm := p.arm(n, p.fixed(n.Args[0], f)); arm != nil {
+			return p.fixed(arm, f)
+		}
+		return dist.Unknown
+	case plan.Fail:
+		check(n.Err)
+	}
+	if n.Op.IsBinary() {
+		a, b := p.fixed(n.Args[0], f), p.fixed(n.Args[1], f)
+		if result, err := value.Binary(n.Op, a, b); err == nil && a.Kind|b.Kind <= value.Truth {
+			return result
+		}
+		return p.apply(n, []value.Value{a, b})
+	}
+	start := len(p.scratch)
+	for _, arg := range n.Args {
+		v := p.fixed(arg, f)
+		p.scratch = append(p.scratch, v)
+	}
+	result := p.apply(n, p.scratch[start:])
+	p.scratch = p.scratch[:start]
+	return result
+}
+
+func (p *pass) apply(n *plan.Node, args []value.Value) value.Value {
+	steps := 100
+	for _, arg := range args {
+		if n.Op != value.At && n.Op != value.Len {
+			steps += 50 * arg.Size()
+		}
+	}
+	if n.Op == value.Of || n.Op == value.Possible { // a search
+		steps *= 20
+	}
+	p.Spend(steps)
+	result, err := p.Apply(n.Op, n.Test, args...)
+	if err != nil {
+		p.at(n.Span)
+		check(err)
+	}
+	return result
+}
+
+// arm is the branch that a condition takes, or nil if that is not known.
+func (p *pass) arm(n *plan.Node, cond value.Value) *plan.Node {
+	switch {
+	case cond.Kind == value.Truth:
+		return n.Args[2-cond.N]
+	case !cond.IsOpen():
+		p.at(n.Span)
+		check(value.NotTruth(cond))
+	}
+	return nil
+}
+
+// postpone stands in a value for the error of a question that the program may never look at.
+func (p *pass) postpone(err error) value.Value {
+	p.Hold(300)
+	p.deferred = append(p.deferred, err)
+	return value.Value{Kind: value.None, N: int64(len(p.deferred))}
+}
+
+func (p *pass) answer(n *plan.Node, f frame) value.Value {
+	for _, operand := range n.Args {
+		p.fixed(operand, f)
+	}
+	v := f[n.Slots[0]]
+	if v.Kind == value.None && v.N > 0 {
+		p.at(n.Span)
+		check(p.deferred[v.N-1])
+	}
+	return v
+}

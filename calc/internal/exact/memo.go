@@ -1,0 +1,76 @@
+package exact
+
+import (
+	"encoding/binary"
+
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/plan"
+	"saikoro/calc/internal/value"
+)
+
+// memo holds a node's distributions by what they depend on.
+type memo struct {
+	entries      map[string]*dist.Dist
+	hits, misses int
+}
+
+// keyOf starts a key for the node. It lasts until the next.
+func (p *pass) keyOf(id int, values []value.Value) []byte {
+	p.key = binary.AppendUvarint(p.key[:0], uint64(id))
+	for _, v := range values {
+		p.key = v.AppendKey(p.key)
+	}
+	return p.key
+}
+
+// memoize returns work's result, which depends only on the node, the values and the slots.
+func (p *pass) memoize(n *plan.Node, values []value.Value, slots []int, f frame, work func() *dist.Dist) *dist.Dist {
+	const trial = 2000 // misses, before a memo that hardly ever hits is given up
+	if n.ID >= len(p.memos) {
+		p.memos = append(p.memos, make([]memo, p.planner.Nodes()-len(p.memos))...)
+	}
+	m := &p.memos[n.ID]
+	if n.Calls && p.setting.unroll > 0 || m.misses > trial+20*m.hits {
+		return work()
+	}
+	p.key = p.keyOf(n.ID, values)
+	for _, slot := range slots {
+		p.key = f[slot].AppendKey(p.key)
+	}
+	p.Spend(50 + 5*len(p.key))
+	if d := m.entries[string(p.key)]; d != nil {
+		m.hits++
+		return d
+	}
+	key := string(p.key)
+	if err := p.failed[key]; err != nil && !p.setting.sketch && p.setting.unroll == 0 {
+		fault.Abort(err)
+	}
+	p.pending = append(p.pending, key)
+	d := work()
+	p.pending = p.pending[:len(p.pending)-1]
+	p.remember(n, key, d)
+	return d
+}
+
+func (p *pass) remember(n *plan.Node, key string, d *dist.Dist) {
+	bytes := d.Bytes() + float64(len(key))
+	if p.memoized+bytes > p.memory/4 {
+		for i := range p.memos {
+			p.memos[i].entries = nil
+		}
+		p.Release(p.memoized)
+		p.memoized = 0
+	}
+	m := &p.memos[n.ID]
+	if m.entries == nil {
+		m.entries = map[string]*dist.Dist{}
+	}
+	m.entries[key] = d
+	m.misses++
+	// One distribution too large for the memo's share is in use in any case, and its maker has counted it.
+	bytes = min(bytes, p.memory/4)
+	p.memoized += bytes
+	p.Hold(bytes)
+}

@@ -1,0 +1,64 @@
+package exact
+
+import (
+	"saikoro/calc/internal/chain"
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang/ast"
+)
+
+// frame holds the values of a function's slots.
+type frame []value.Value
+
+// setting is how a pass trades exactness for an answer.
+type setting struct {
+	dist.Horizon
+	sketch bool
+	// unroll, when above 0, is how many calls deep recursion is followed instead of being solved.
+	unroll int
+}
+
+// pass is what has been worked out under one setting. It is of no further use once it has aborted.
+type pass struct {
+	*Engine
+	*dist.Work
+	setting setting
+	graph   chain.Graph
+	states  map[string]*chain.State
+	caller  *caller // the state being expanded
+	nesting int     // of solves inside expansions
+
+	memos    []memo
+	memoized float64  // bytes
+	pending  []string // the memo entries being worked out
+	key      []byte
+	dice     map[[2]int64]*dist.Dist
+
+	span     ast.Span // the last place that the user typed
+	loops    []loop
+	deferred []error
+	scratch  []value.Value
+}
+
+func (e *Engine) newPass(s setting) *pass {
+	e.budget.Release(e.budget.Held() - e.retained)
+	w := &dist.Work{Budget: e.budget, Horizon: s.Horizon, Sketch: s.sketch}
+	return &pass{
+		Engine: e, Work: w, setting: s, graph: chain.Graph{Work: w, Rounding: s.unroll > 0},
+		states: map[string]*chain.State{}, dice: map[[2]int64]*dist.Dist{},
+	}
+}
+
+// at notes where an error would be.
+func (p *pass) at(span ast.Span) {
+	if span != (ast.Span{}) {
+		p.span = span
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		fault.Abort(err)
+	}
+}

@@ -1,0 +1,151 @@
+package exact
+
+import (
+	"slices"
+
+	"saikoro/calc/internal/chain"
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/plan"
+	"saikoro/calc/internal/value"
+)
+
+// branchSteps is the least that following one outcome costs.
+const branchSteps = 150
+
+// sink collects where the branches of an expression end. With a builder, calls are left unsolved.
+type sink struct {
+	values *dist.Mixer
+	calls  *chain.Builder
+}
+
+// form is a node's distribution in terms of the calls whose results it only adds, subtracts or returns.
+func (p *pass) form(n *plan.Node, f frame) chain.Form {
+	b := chain.NewBuilder(p.Work)
+	p.emit(n, f, dist.Certain, sink{b.Values, b})
+	return b.Form()
+}
+
+// emit adds the outcomes of a node that is reached with a chance.
+func (p *pass) emit(n *plan.Node, f frame, chance dist.Weight, out sink) {
+	symbolic := n.Calls && out.calls != nil
+	switch {
+	case n.Pure:
+		out.values.AddValue(p.fixed(n, f), chance)
+	case n.Kind == plan.If || n.Kind == plan.Check || n.Kind == plan.Void || n.Kind == plan.Both || n.Kind == plan.Let && n.Args[0].Pure,
+		symbolic && (n.Kind == plan.Let || n.Kind == plan.Unpack || n.Kind == plan.Call):
+		p.unfold(n, f, chance, out)
+	case symbolic && n.Kind == plan.Prim && (n.Op == value.Add || n.Op == value.Subtract):
+		left, right := p.form(n.Args[0], f), p.form(n.Args[1], f)
+		p.at(n.Span)
+		out.calls.Sum(n.Op, left, right, chance)
+	default:
+		out.values.Add(p.eval(n, f), chance)
+	}
+}
+
+// unfold is emit for the nodes that branch.
+func (p *pass) unfold(n *plan.Node, f frame, chance dist.Weight, out sink) {
+	switch n.Kind {
+	case plan.Check:
+		p.eval(n.Args[0], f)
+		p.emit(n.Args[1], f, chance, out)
+	case plan.Both:
+		p.emit(n.Args[0], f, chance, out)
+		p.emit(n.Args[1], f, chance, out)
+	case plan.If:
+		if n.Args[0].Pure {
+			p.follow(p.arm(n, p.fixed(n.Args[0], f)), f, chance, out)
+			return
+		}
+		cond := p.eval(n.Args[0], f)
+		for i, v := range cond.Values {
+			p.follow(p.arm(n, v), f, chance.Times(cond.Chance(i)), out)
+		}
+	case plan.Let, plan.Unpack:
+		if n.Args[0].Pure {
+			f[n.Slots[0]] = p.fixed(n.Args[0], f)
+			p.emit(n.Args[1], f, chance, out)
+			return
+		}
+		p.bind(n, f, chance, out)
+	case plan.Call:
+		p.combinations(n.Args, f, func(args []value.Value, these dist.Weight) {
+			p.at(n.Span)
+			p.call(n.Function, args, chance.Times(these), out)
+		})
+	}
+}
+
+func (p *pass) follow(arm *plan.Node, f frame, chance dist.Weight, out sink) {
+	if arm == nil {
+		out.values.AddValue(dist.Unknown, chance)
+	} else {
+		p.emit(arm, f, chance, out)
+	}
+}
+
+func (p *pass) call(f *plan.Function, args []value.Value, chance dist.Weight, out sink) {
+	var s *chain.State
+	if !slices.Contains(args, dist.Unknown) {
+		s = p.state(f, args)
+	}
+	switch {
+	case s == nil:
+		out.values.AddValue(dist.Unknown, chance)
+	case out.calls != nil:
+		out.calls.Call(s, chance)
+	default:
+		out.values.Add(p.solve(s), chance)
+	}
+}
+
+// loop is a let whose outcomes are being gone through.
+type loop struct {
+	slots    []int
+	outcomes int
+}
+
+// bind goes through the outcomes of a let.
+func (p *pass) bind(n *plan.Node, f frame, chance dist.Weight, out sink) {
+	d, body := p.Loosened(p.eval(n.Args[0], f)), n.Args[1]
+	// The let will be gone through again for each outcome of those round it that it reads.
+	branches := float64(d.Len())
+	for _, outer := range p.loops {
+		if slices.ContainsFunc(outer.slots, func(slot int) bool { return slices.Contains(n.Free, slot) }) {
+			branches *= float64(outer.outcomes)
+		}
+	}
+	p.Require(branches*branchSteps/4, 0)
+	p.loops = append(p.loops, loop{n.Slots, d.Len()})
+	for i, v := range d.Values {
+		p.Spend(branchSteps)
+		if n.Kind == plan.Let {
+			f[n.Slots[0]] = v
+		} else {
+			for j, slot := range n.Slots {
+				if f[slot] = v; !v.IsOpen() {
+					f[slot] = v.Items()[j]
+				}
+			}
+		}
+		if reached := chance.Times(d.Chance(i)); !body.Calls && d.Exploded(i) {
+			out.values.Add(p.evalFarOut(body, f), reached)
+		} else {
+			p.emit(body, f, reached, out)
+		}
+	}
+	p.loops = p.loops[:len(p.loops)-1]
+}
+
+// evalFarOut is eval where only a long explosion leads, so that an overflow does not count.
+func (p *pass) evalFarOut(n *plan.Node, f frame) (d *dist.Dist) {
+	pending, loops, scratch := len(p.pending), len(p.loops), len(p.scratch)
+	err := fault.Catch(func() { d = p.eval(n, f) })
+	if err != nil && fault.Is(err, fault.Overflow) {
+		p.pending, p.loops, p.scratch = p.pending[:pending], p.loops[:loops], p.scratch[:scratch]
+		return dist.Point(dist.Unknown)
+	}
+	check(err)
+	return d
+}

@@ -1,0 +1,148 @@
+package exact
+
+import (
+	"math"
+	"math/big"
+
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/plan"
+	"saikoro/calc/internal/value"
+)
+
+// Form is what is wanted of a view.
+type Form int
+
+// The forms.
+const (
+	Chances     Form = iota // of truths or labels
+	Numbers                 // with their moments
+	Occurrences             // of the totals of KofP, which do not add up to 1
+)
+
+const densityPoints = 160
+
+// View is the distribution of one quantity, on the program's condition.
+type View struct {
+	*dist.Dist
+	// Mean and Variance are nil when they are not known, and only close when Rough.
+	Mean, Variance *big.Rat
+	Rough          bool
+	// DensityX and DensityY trace the continuous outcomes.
+	DensityX, DensityY []float64
+
+	open      float64 // the chance of an open value
+	exact     bool    // no figure is bounded, let alone missing
+	shortfall float64 // 0 if a further horizon would not help
+	unbounded bool
+}
+
+type question struct {
+	node  *plan.Node
+	holds *plan.Node // has the chance of the condition, if node's own outcomes do not add up to it
+	cell  []value.Value
+	form  Form
+}
+
+func (p *pass) view(q question) *View {
+	f := make(frame, p.planner.Slots())
+	copy(f, q.cell)
+	d := p.eval(q.node, f)
+	if p.source.Given != nil {
+		whole := d
+		if q.holds != nil {
+			whole = p.eval(q.holds, f)
+		}
+		if whole.Len() == 0 {
+			check(fault.At(p.source.GivenSpan, fault.NeverHolds))
+		}
+		if mass := whole.Mass(); q.holds == nil {
+			d = d.Normalized()
+		} else {
+			d = p.Scaled(d, dist.Weight{Num: mass.Den, Den: mass.Num})
+		}
+	}
+	v := &View{Dist: d, open: d.OpenMass().Float(), exact: true, unbounded: p.Unbounded}
+	if q.form == Numbers {
+		p.describe(v)
+	}
+	if first, end := d.Listed(); d.Open() && (d.Values[d.Len()-1].Kind == value.Unknown || v.open > dist.Tolerance) {
+		v.exact = false
+	} else if overlap := d.Overlap(first, end); overlap > 0 {
+		v.exact, p.Shortfall = false, max(p.Shortfall, overlap)
+	}
+	if (!p.Undecidable || p.Reachable) && p.Shortfall <= maxExtra {
+		v.shortfall = p.Shortfall
+	}
+	return v
+}
+
+func (p *pass) describe(v *View) {
+	if !v.Numeric() {
+		return
+	}
+	m := p.Moments(v.Dist)
+	if m == nil {
+		m, v.Rough, v.exact = new(p.NearMoments(v.Dist)), true, false
+	}
+	if v.Mean = m.First; m.Second != nil {
+		v.Variance = m.Variance()
+	}
+}
+
+// Trace works out the density of a continuous view, for drawing.
+func (e *Engine) Trace(v *View) error {
+	if !v.Continuous() {
+		return nil
+	}
+	err := e.attempt(setting{Horizon: e.horizon}, 0.5, func(p *pass) { v.DensityX, v.DensityY = p.Density(v.Dist, densityPoints) })
+	if isHard(err) {
+		return nil
+	}
+	return err
+}
+
+// grade is higher for a view of which more can be said.
+func (v *View) grade() int {
+	grade := 0
+	for _, good := range []bool{v.exact, v.open <= dist.Tolerance, v.Mean != nil, v.Variance != nil, v.Mean != nil && !v.Rough} {
+		if good {
+			grade++
+		}
+	}
+	return grade
+}
+
+// needsLess reports whether too much is open for some figure to be bounded.
+func (v *View) needsLess() bool { return v.open > dist.Tolerance/2 || v.Rough && v.Variance == nil }
+
+func (v *View) gainsOn(before *View) bool {
+	return v.grade() > before.grade() || v.grade() == before.grade() &&
+		(before.needsLess() && v.open < before.open/2 || v.shortfall > 0 && v.shortfall < before.shortfall)
+}
+
+// further is the horizon to try after this view's. With the first shortfall and the Extra that gave it, it sees how fast they close.
+func (v *View) further(h dist.Horizon, firstShortfall float64, firstExtra int) (_ dist.Horizon, worthwhile bool) {
+	const leastRest = 1e-250
+	switch {
+	case v.exact || !v.unbounded:
+		return h, false
+	case v.shortfall > 0:
+		rate := 1.0
+		if h.Extra > firstExtra && v.shortfall < firstShortfall {
+			rate = min(1, (firstShortfall-v.shortfall)/float64(h.Extra-firstExtra))
+		}
+		h.Extra += int(min(1.1*v.shortfall/rate+2, 2*maxExtra))
+		if v.open <= dist.Tolerance/2 {
+			return h, h.Extra <= maxExtra
+		}
+	case !v.needsLess():
+		return h, false
+	}
+	if v.open > 1e-3 {
+		h.Rest *= h.Rest
+	} else {
+		h.Rest *= math.Pow(min(1e-3, firstRest/v.open), 1.3)
+	}
+	return h, h.Rest >= leastRest && h.Extra <= maxExtra
+}

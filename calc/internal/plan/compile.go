@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang/ast"
+)
+
+// compiler plans the expressions of one frame.
+type compiler struct {
+	*Planner
+	scope  map[*core.Var]*Node
+	places map[*core.Var]int // so that a variable has the same slot in every view
+	slots  int
+	groups int         // the named pools that are in scope
+	depths map[int]int // by slot, how many were when it was bound
+}
+
+func (p *Planner) newCompiler() *compiler {
+	return &compiler{Planner: p, scope: map[*core.Var]*Node{}, places: map[*core.Var]int{}, depths: map[int]int{}}
+}
+
+func (c *compiler) newSlot() int {
+	c.slots++
+	return c.slots - 1
+}
+
+func (c *compiler) declare(v *core.Var) []int {
+	if _, placed := c.places[v]; !placed {
+		c.places[v] = c.newSlot()
+	}
+	slots := []int{c.places[v]}
+	c.scope[v], c.depths[slots[0]] = c.add(&Node{Kind: Ref, Slots: slots}), c.groups
+	return slots
+}
+
+func (c *compiler) constant(v value.Value) *Node {
+	if v.IsNumber() {
+		c.Scale = max(c.Scale, Magnitude(v))
+	}
+	return c.add(&Node{Kind: Const, Value: v})
+}
+
+func (c *compiler) void() *Node { return c.add(&Node{Kind: Void}) }
+
+func (c *compiler) node(n core.Node) *Node { return c.finish(c.expr(n)) }
+
+func (c *compiler) each(nodes ...core.Node) []*Node {
+	planned := make([]*Node, len(nodes))
+	for i, n := range nodes {
+		planned[i] = c.node(n)
+	}
+	return planned
+}
+
+// expr may return a draft.
+func (c *compiler) expr(n core.Node) *Node {
+	switch n := n.(type) {
+	case *core.Const:
+		return c.constant(n.Value)
+	case *core.Ref:
+		return c.scope[n.Var]
+	case *core.Show:
+		return c.expr(n.X)
+	case *core.Let:
+		return c.let(n, c.expr)
+	case *core.If:
+		return c.branch(n, c.expr)
+	case *core.Prim:
+		return c.prim(n)
+	case *core.Call:
+		return c.call(n)
+	case *core.Dice:
+		return c.dice(n)
+	case *core.Chance:
+		return c.add(&Node{Kind: Chance, Args: c.each(n.Args...), Span: n.Span})
+	case *core.Uniform:
+		return c.add(&Node{Kind: Uniform, Args: c.each(n.Low, n.High), Span: n.Span})
+	}
+	if n == nothing {
+		return c.void()
+	}
+	return c.add(&Node{Kind: Fail, Err: n.(*core.Fail).Err})
+}
+
+func (c *compiler) branch(n *core.If, arm func(core.Node) *Node) *Node {
+	cond := c.node(n.Cond)
+	switch cond.Value {
+	case value.Bool(true):
+		return arm(n.Then)
+	case value.Bool(false):
+		return arm(n.Else)
+	}
+	return c.add(&Node{Kind: If, Args: []*Node{cond, c.finish(arm(n.Then)), c.finish(arm(n.Else))}, Span: n.Span})
+}
+
+func (c *compiler) prim(n *core.Prim) *Node {
+	args := make([]*Node, len(n.Args))
+	for i, arg := range n.Args {
+		args[i] = c.expr(arg)
+	}
+	if asked := c.ask(n, args); asked != nil {
+		return asked
+	}
+	if n.Op.IsComparison() {
+		args[0], args[1] = c.against(args[0], args[1]), c.against(args[1], args[0])
+	}
+	for i, arg := range args {
+		args[i] = c.finish(arg)
+	}
+	return c.apply(n.Op, n.Test, n.Span, args...)
+}
+
+func (c *compiler) apply(op, test value.Op, span ast.Span, args ...*Node) *Node {
+	var fixed []value.Value
+	for _, arg := range args {
+		if arg.Kind == Const {
+			fixed = append(fixed, arg.Value)
+		}
+	}
+	n := &Node{Kind: Prim, Op: op, Test: test, Args: args, Span: span}
+	if len(fixed) == len(args) && op != value.Possible {
+		if result, err := value.Apply(op, test, fixed); err == nil {
+			return c.constant(result)
+		}
+	}
+	if op == value.Possible {
+		n = &Node{Kind: Occurrences, Args: []*Node{c.add(n)}}
+	}
+	return c.add(n)
+}
+
+func (c *compiler) dice(n *core.Dice) *Node {
+	t := &Term{Dice: n}
+	n.Operands(func(operand *core.Node) { t.Operands = append(t.Operands, c.node(*operand)) })
+	for _, g := range n.Groups {
+		faces := make([]*Node, len(g.Faces))
+		for i, face := range g.Faces {
+			if face.To == nil {
+				faces[i] = c.node(face.Value)
+			}
+		}
+		t.Faces = append(t.Faces, faces)
+	}
+	if n.Total || n.Tallies != nil {
+		return c.add(&Node{Kind: Score, Terms: []*Term{t}, Args: t.Operands, Span: n.Span})
+	}
+	return c.newDraft(draft{term: t, span: n.Span})
+}

@@ -1,0 +1,117 @@
+package plan
+
+import (
+	"saikoro/calc/internal/core"
+	"saikoro/dicelang/ast"
+)
+
+// A function larger than maxInlined stays a call, and so do all once maxGrowth nodes have been added.
+const (
+	maxInlined = 500
+	maxGrowth  = 50_000
+)
+
+// inliner writes out the calls of functions that do not recur, so that a plan can see through them.
+type inliner struct {
+	callees map[*core.Function][]*core.Function
+	reaches map[*core.Function]map[*core.Function]bool
+	bodies  map[*core.Function]core.Node
+	growth  int
+}
+
+func newInliner(functions []*core.Function) *inliner {
+	in := &inliner{
+		callees: map[*core.Function][]*core.Function{},
+		reaches: map[*core.Function]map[*core.Function]bool{},
+		bodies:  map[*core.Function]core.Node{},
+	}
+	for _, f := range functions {
+		core.Contains(f.Body, func(n core.Node) bool {
+			if call, ok := n.(*core.Call); ok {
+				in.callees[f] = append(in.callees[f], call.Function)
+			}
+			return false
+		})
+	}
+	return in
+}
+
+// reach is the set of functions that f calls, directly or not.
+func (in *inliner) reach(f *core.Function) map[*core.Function]bool {
+	if in.reaches[f] == nil {
+		reached := map[*core.Function]bool{}
+		for waiting := []*core.Function{f}; len(waiting) > 0; waiting = waiting[1:] {
+			for _, callee := range in.callees[waiting[0]] {
+				if !reached[callee] {
+					reached[callee], waiting = true, append(waiting, callee)
+				}
+			}
+		}
+		in.reaches[f] = reached
+	}
+	return in.reaches[f]
+}
+
+func (in *inliner) recurs(f *core.Function) bool { return in.reach(f)[f] }
+
+func decides(f *core.Function) bool {
+	_, ok := f.Body.(*core.Decide)
+	return ok
+}
+
+func (in *inliner) body(f *core.Function) core.Node {
+	if in.bodies[f] == nil {
+		in.bodies[f] = in.expand(f.Body)
+	}
+	return in.bodies[f]
+}
+
+// expand returns a copy of n.
+func (in *inliner) expand(n core.Node) core.Node {
+	n = core.Shallow(n)
+	core.Children(n, func(child *core.Node) { *child = in.expand(*child) })
+	call, ok := n.(*core.Call)
+	if !ok || decides(call.Function) || in.recurs(call.Function) {
+		return n
+	}
+	body, size := in.body(call.Function), 0
+	core.Contains(body, func(core.Node) bool {
+		size++
+		return false
+	})
+	if size > maxInlined || in.growth > maxGrowth {
+		return n
+	}
+	in.growth += size
+	bindings, params := make([]core.Binding, len(call.Args)), map[*core.Var]core.Node{}
+	for i, param := range call.Function.Params {
+		bindings[i] = core.Binding{Var: &core.Var{}, Value: call.Args[i]}
+		params[param] = &core.Ref{Var: bindings[i].Var}
+	}
+	body = core.Copy(body, params)
+	core.Contains(body, func(n core.Node) bool {
+		if span := spanOf(n); span != nil && *span == (ast.Span{}) {
+			*span = call.Span
+		}
+		return false
+	})
+	return core.Within(bindings, body)
+}
+
+func spanOf(n core.Node) *ast.Span {
+	switch n := n.(type) {
+	case *core.If:
+		return &n.Span
+	case *core.Prim:
+		return &n.Span
+	case *core.Call:
+		return &n.Span
+	case *core.Chance:
+		return &n.Span
+	case *core.Uniform:
+		return &n.Span
+	case *core.Dice:
+		return &n.Span
+	}
+	return nil
+}

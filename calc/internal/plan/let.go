@@ -1,0 +1,88 @@
+package plan
+
+import (
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/value"
+)
+
+// smallEnough is the size of a pure value that is cheaper to work out again than to lose sight of.
+const smallEnough = 16
+
+// let plans a binding, with body for what follows it.
+func (c *compiler) let(n *core.Let, body func(core.Node) *Node) *Node {
+	bound := c.expr(n.Value)
+	least, most := uses(n.Body, n.Var)
+	if d := bound.draft; d != nil && d.group == nil && d.IsPool() && (most > 1 || pairsWithNext(n, n.Var)) {
+		return c.named(n, d, body)
+	}
+	switch {
+	case bound.Kind == Const || bound.Kind == Ref || bound.Kind == Answer && least > 0:
+		least = 1
+	case bound.draft != nil && bound.draft.group != nil:
+	case most <= 1 && (least == 1 || !bound.Pure):
+	// A question about a named pool may take an operand only from outside the pool's let.
+	case bound.Pure && c.groups > 0 && bound.size <= smallEnough:
+	default:
+		bound = c.finish(bound)
+		slots := c.declare(n.Var)
+		return c.add(&Node{Kind: Let, Slots: slots, Args: []*Node{bound, c.finish(body(n.Body))}})
+	}
+	c.scope[n.Var] = bound
+	rest := body(n.Body)
+	if least > 0 || isDetail(n.Value) || neverFails(bound) {
+		return rest
+	}
+	if d := bound.draft; d != nil && d.IsPool() {
+		bound = c.sizeOf(d)
+	}
+	return c.add(&Node{Kind: Check, Args: []*Node{c.finish(bound), c.finish(rest)}})
+}
+
+// neverFails reports whether n is a named pool, whose own let has rolled it.
+func neverFails(n *Node) bool { return n.draft != nil && n.draft.group != nil && n.draft.term != nil }
+
+// many stands for any number of uses above one.
+const many = 2
+
+// uses counts the fewest and the most times that rolling n reads v.
+func uses(n core.Node, v *core.Var) (least, most int) {
+	add := func(child *core.Node) {
+		l, m := uses(*child, v)
+		least, most = min(many, least+l), min(many, most+m)
+	}
+	switch n := n.(type) {
+	case *core.Ref:
+		return bit(n.Var == v), bit(n.Var == v)
+	case *core.If:
+		thenLeast, thenMost := uses(n.Then, v)
+		elseLeast, elseMost := uses(n.Else, v)
+		least, most = min(thenLeast, elseLeast), max(thenMost, elseMost)
+		add(&n.Cond)
+	case *core.Dice:
+		n.Operands(add)
+		for _, g := range n.Groups {
+			for _, face := range g.Faces {
+				switch {
+				case face.To != nil:
+				case len(g.Faces) == 1 && rollsOnce(n, g):
+					add(&face.Value)
+				case core.Mentions(face.Value, v):
+					most = many
+				}
+			}
+		}
+	default:
+		core.Children(n, add)
+	}
+	return least, most
+}
+
+func rollsOnce(d *core.Dice, g core.Group) bool {
+	for _, s := range d.Stages {
+		if s.Kind >= core.RerollOnce {
+			return false
+		}
+	}
+	count, _ := core.Constant(g.Count)
+	return count == value.Int(1)
+}

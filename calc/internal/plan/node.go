@@ -1,0 +1,171 @@
+// Package plan turns a core program into the form that the exact engine evaluates.
+//
+// Rolling a let means branching on each of its values, which is the dearest thing that the engine
+// does. So a plan moves a value that is used once to where it is used, replaces a named pool by
+// the few things that are asked of it, and takes running scores out of a function's arguments.
+package plan
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"saikoro/calc/internal/chain"
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/pool"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang/ast"
+)
+
+// Kind is what a node does.
+type Kind uint8
+
+// The kinds of node, with what they use.
+const (
+	Const       Kind = iota // Value
+	Ref                     // Slots[0]
+	Answer                  // Slots[0], set by an Unpack; Args are evaluated only for their errors
+	Let                     // Args[0] into Slots[0], then Args[1]
+	Unpack                  // the answers of the Joint Args[0] into Slots, then Args[1]
+	Check                   // Args[0] only for its errors, then Args[1]
+	If                      // Args
+	Prim                    // Op, Test and Args
+	Call                    // Function and Args
+	Chance                  // Args
+	Uniform                 // Args
+	Fail                    // Err
+	Void                    // has no outcomes
+	Both                    // the outcomes of both Args, which are parts of one distribution
+	Score                   // Terms[0]
+	Ask                     // Queries[0] of Terms
+	Joint                   // Queries of Terms
+	Occurrences             // each item's chance of being in the list Args[0]
+
+	unfinished // a draft, which no plan holds
+)
+
+// Node is an expression. Equal nodes are one node, and each evaluation of it is independent of any other.
+type Node struct {
+	Kind     Kind
+	Op, Test value.Op
+	Value    value.Value
+	Slots    []int
+	Args     []*Node
+	Function *Function
+	Err      error
+	Span     ast.Span
+
+	// With Terms, Args are the operands of each in turn, and then those of the Queries.
+	// The last Optional of them may fail unnoticed: an Answer that needs one evaluates it again.
+	Terms    []*Term
+	Queries  []*pool.Query
+	Optional int
+
+	ID    int
+	Free  []int // the slots that it reads, ascending
+	Pure  bool  // it has no chance and no call
+	Calls bool
+
+	size  int
+	draft *draft
+}
+
+// Term is a dice term.
+type Term struct {
+	*core.Dice
+	Operands []*Node   // in the order of core.Dice.Operands
+	Faces    [][]*Node // by group and face; nil for a range
+}
+
+// Function is what a Call calls. Its arguments are its first slots.
+type Function struct {
+	ID      int
+	Slots   int
+	Bodies  []*Node // one, or a decision's alternatives
+	Goal    chain.Goal
+	Partial bool
+}
+
+// add finishes a node, or returns its equal.
+func (p *Planner) add(n *Node) *Node {
+	n.Pure, n.Calls, n.size = n.Kind <= Prim || n.Kind == Fail, n.Kind == Call, 1
+	key := []byte{byte(n.Kind), byte(n.Op), byte(n.Test)}
+	key = appendInts(n.Value.AppendKey(key), n.Slots...)
+	include := func(child *Node) {
+		key = appendInts(key, child.ID)
+		n.Free = append(n.Free, child.Free...)
+		n.Pure, n.Calls, n.size = n.Pure && child.Pure, n.Calls || child.Calls, min(n.size+child.size, 1<<20)
+	}
+	key = appendInts(key, len(n.Args), n.Optional)
+	for _, arg := range n.Args {
+		include(arg)
+	}
+	for _, t := range n.Terms {
+		key = t.appendShape(key)
+		for _, face := range slices.Concat(t.Faces...) {
+			if face != nil {
+				include(face)
+			}
+		}
+	}
+	for _, q := range n.Queries {
+		key = appendQuery(key, q)
+	}
+	switch n.Kind {
+	case Ref, Answer:
+		n.Free = append(n.Free, n.Slots[0])
+	case Let, Unpack:
+		n.Free = slices.DeleteFunc(n.Free, func(slot int) bool { return slices.Contains(n.Slots, slot) })
+	case Call:
+		key = appendInts(key, n.Function.ID)
+	case Fail:
+		key = appendInts(key, len(p.nodes))
+	}
+	if equal := p.nodes[string(key)]; equal != nil {
+		return equal
+	}
+	slices.Sort(n.Free)
+	n.ID, n.Free = len(p.nodes), slices.Compact(n.Free)
+	p.nodes[string(key)] = n
+	return n
+}
+
+// appendInts marks where the numbers end.
+func appendInts(key []byte, numbers ...int) []byte {
+	key = binary.AppendUvarint(key, uint64(len(numbers)))
+	for _, n := range numbers {
+		key = binary.AppendVarint(key, int64(n))
+	}
+	return key
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (t *Term) appendShape(key []byte) []byte {
+	key = appendInts(key, len(t.Groups), len(t.Stages), len(t.Tallies))
+	for _, g := range t.Groups {
+		key = appendInts(key, len(g.Faces))
+		for _, face := range g.Faces {
+			key = append(key, byte(bit(face.To != nil)))
+		}
+	}
+	for _, s := range t.Stages {
+		key = appendInts(key, int(s.Kind), int(s.Test), bit(s.Arg != nil), bit(s.Bare))
+	}
+	for _, tally := range t.Tallies {
+		key = appendInts(key, int(tally.Test), int(tally.Points))
+	}
+	return key
+}
+
+func appendQuery(key []byte, q *pool.Query) []byte {
+	key = appendInts(appendInts(key, int(q.Op), int(q.Test), q.Source, q.Against, len(q.Pools)), q.Operands...)
+	for _, p := range q.Pools {
+		key = appendQuery(key, p)
+	}
+	return key
+}

@@ -1,0 +1,153 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/value"
+)
+
+// Planner plans the views of one program, which share their nodes. It serves one goroutine.
+type Planner struct {
+	source   *core.Program
+	inliner  *inliner
+	bindings []core.Binding // Shared and then Steps, with their calls inlined
+	given    core.Node
+	needed   map[*core.Var]bool // by some view
+
+	top       *compiler
+	nodes     map[string]*Node
+	views     map[core.Node]*Node
+	functions map[variant]*Function
+	scores    map[*core.Function]*score
+	drafts    int
+
+	// Scale is the size of the largest number written in what has been planned.
+	Scale float64
+}
+
+// New starts planning a program.
+func New(source *core.Program) *Planner {
+	p := &Planner{
+		source: source, inliner: newInliner(source.Functions), needed: map[*core.Var]bool{},
+		nodes: map[string]*Node{}, views: map[core.Node]*Node{},
+		functions: map[variant]*Function{}, scores: map[*core.Function]*score{},
+	}
+	p.top = p.newCompiler()
+	for _, axis := range source.Axes {
+		p.top.declare(axis.Var)
+	}
+	for _, b := range slices.Concat(source.Shared, source.Steps) {
+		p.bindings = append(p.bindings, core.Binding{Var: b.Var, Value: p.inliner.expand(b.Value)})
+	}
+	if source.Given != nil {
+		p.given = p.inliner.expand(source.Given)
+	}
+	var roots []core.Node
+	source.Roots(func(root *core.Node) { roots = append(roots, *root) })
+	p.needed = p.live(roots...)
+	return p
+}
+
+// Slots is the size of the frame that the views planned so far need. The table's variables come first.
+func (p *Planner) Slots() int { return p.top.slots }
+
+// Nodes is more than the ID of any node planned so far.
+func (p *Planner) Nodes() int { return len(p.nodes) }
+
+// live finds the bindings that the nodes need.
+func (p *Planner) live(nodes ...core.Node) map[*core.Var]bool {
+	live := map[*core.Var]bool{}
+	note := func(n core.Node) {
+		core.Contains(n, func(n core.Node) bool {
+			if ref, ok := n.(*core.Ref); ok {
+				live[ref.Var] = true
+			}
+			return false
+		})
+	}
+	for _, n := range nodes {
+		note(n)
+	}
+	for _, b := range slices.Backward(p.bindings) {
+		if live[b.Var] {
+			note(b.Value)
+		}
+	}
+	return live
+}
+
+// View plans one of the program's roots, or any expression over its bindings that draws nothing.
+// Where the program's condition fails, the view has no outcomes.
+func (p *Planner) View(root core.Node) *Node {
+	if planned := p.views[root]; planned != nil {
+		return planned
+	}
+	body := p.inliner.expand(root)
+	roots := []core.Node{body}
+	if p.given != nil {
+		roots = append(roots, p.given)
+	}
+	// A binding that no view needs can still fail. The first view finds out.
+	var unused []core.Node
+	for _, b := range p.bindings {
+		if len(p.views) == 0 && !p.needed[b.Var] && !isDetail(b.Value) {
+			unused = append(unused, &core.Ref{Var: b.Var})
+		}
+	}
+	live := p.live(append(roots, unused...)...)
+	within := func(bindings []core.Binding, body core.Node) core.Node {
+		for _, b := range slices.Backward(bindings) {
+			if live[b.Var] {
+				body = &core.Let{Binding: b, Body: body}
+			}
+		}
+		return body
+	}
+	shared := len(p.source.Shared)
+	if body = within(p.bindings[shared:], body); p.given != nil {
+		body = &core.If{Cond: p.given, Then: body, Else: nothing, Span: p.source.GivenSpan}
+	}
+	p.views[root] = p.top.node(within(p.bindings[:shared], body))
+	return p.views[root]
+}
+
+// nothing stands for Void in a core tree.
+var nothing core.Node = &core.Fail{}
+
+// isDetail reports whether n is rolled only to be shown.
+func isDetail(n core.Node) bool {
+	show, ok := n.(*core.Show)
+	return ok && show.Detail != ""
+}
+
+// Decision plans the function of a decision, and returns it with the arguments that it still takes.
+func (p *Planner) Decision(f *core.Function, args []value.Value) (*Function, []value.Value) {
+	s := p.scoreOf(f)
+	if s == nil {
+		return p.function(variant{source: f}), args
+	}
+	i := s.params[f]
+	return p.function(variant{f, s, false}), slices.Delete(slices.Clone(args), i, i+1)
+}
+
+// Magnitude is the size of the largest number in a value, or its number of items if that is larger.
+func Magnitude(v value.Value) float64 {
+	switch {
+	case v.IsNumber():
+		return math.Abs(v.Float())
+	case v.Kind == value.Vague:
+		low, high := math.Abs(v.Bounds().Low), math.Abs(v.Bounds().High)
+		if least := min(low, high); !math.IsInf(least, 0) {
+			return least
+		}
+	case v.Kind == value.Pool || v.Kind == value.List:
+		largest := float64(v.Size())
+		for _, item := range v.Items() {
+			largest = max(largest, Magnitude(item))
+		}
+		return largest
+	}
+	return 0
+}

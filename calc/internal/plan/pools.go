@@ -1,0 +1,228 @@
+package plan
+
+import (
+	"slices"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/pool"
+	"saikoro/calc/internal/value"
+	"saikoro/dicelang/ast"
+)
+
+// draft is a pool, or a question about one, that is not yet a node: more may be asked of it.
+type draft struct {
+	*pool.Query // its shape only; places are given out when it is finished
+	term        *Term
+	pools       []*draft
+	operands    []*Node
+	against     *Node
+	group       *group // nil while nothing else can see its dice
+	late        bool   // it was asked inside its group's let
+	span        ast.Span
+	key         string // equal for drafts that always have the same value
+}
+
+// group is the dice of some named pools, and what is asked of them.
+type group struct {
+	depth   int
+	asked   []*draft
+	answers []int // the slots
+}
+
+func (c *compiler) newDraft(d draft) *Node {
+	shape := pool.Query{}
+	if d.Query != nil {
+		shape.Op, shape.Test = d.Op, d.Test
+	}
+	key := []byte{byte(shape.Op), byte(shape.Test)}
+	for _, p := range d.pools {
+		shape.Pools, key = append(shape.Pools, p.Query), append(appendInts(key, len(p.key)), p.key...)
+	}
+	rolled := d.term != nil
+	for _, operand := range d.operands {
+		key, rolled = appendInts(key, operand.ID), rolled || !operand.Pure
+	}
+	if d.against != nil {
+		key = appendInts(key, -1, d.against.ID)
+	}
+	if c.drafts++; rolled {
+		key = appendInts(key, -2, c.drafts)
+	}
+	d.Query, d.key = &shape, string(key)
+	return &Node{Kind: unfinished, draft: &d}
+}
+
+// ask makes a draft of an operation on drafts, or returns nil if its pools must be listed.
+func (c *compiler) ask(n *core.Prim, args []*Node) *Node {
+	d := draft{Query: &pool.Query{Op: n.Op, Test: n.Test}, span: n.Span}
+	if !n.Op.TakesPool(0) && n.Op != value.Total {
+		return nil
+	}
+	for i, arg := range args {
+		switch from := arg.draft; {
+		case i > 0 && !n.Op.TakesPool(i):
+			args[i] = c.finish(arg)
+			if d.operands = append(d.operands, args[i]); !c.canUse(d.group, args[i]) {
+				return nil
+			}
+		case from == nil || !from.IsPool() || i > 0 && from.group != d.group:
+			return nil
+		default:
+			d.pools, d.group, d.late = append(d.pools, from), from.group, from.group != nil
+		}
+	}
+	if asked := c.newDraft(d); asked.draft.Streams() {
+		return asked
+	}
+	return nil
+}
+
+// canUse reports whether an operand is known by the time that a group's dice are rolled.
+func (c *compiler) canUse(g *group, operand *Node) bool {
+	return g == nil || operand.Pure && !slices.ContainsFunc(operand.Free, func(slot int) bool { return c.depths[slot] > g.depth })
+}
+
+// against tells a question the only number with which it is compared, if that can spare states.
+func (c *compiler) against(n, other *Node) *Node {
+	d := n.draft
+	if d == nil || d.IsPool() || other.draft != nil || !other.Pure || !c.canUse(d.group, other) ||
+		!slices.Contains([]value.Op{value.Count, value.Len, value.MaxOf, value.MinOf}, d.Op) || d.group == nil && d.pools[0].term != nil {
+		return n
+	}
+	compared := *d
+	compared.against = other
+	return c.newDraft(compared)
+}
+
+func (c *compiler) sizeOf(d *draft) *Node {
+	return c.newDraft(draft{Query: &pool.Query{Op: value.Len}, pools: []*draft{d}, group: d.group, late: d.group != nil, span: d.span})
+}
+
+// finish makes a node of a draft.
+func (c *compiler) finish(n *Node) *Node {
+	d := n.draft
+	if d == nil {
+		return n
+	}
+	if d.group == nil {
+		return c.asking(Ask, d)
+	}
+	g := d.group
+	i := slices.IndexFunc(g.asked, func(other *draft) bool { return other.key == d.key })
+	if i < 0 {
+		i, g.asked, g.answers = len(g.asked), append(g.asked, d), append(g.answers, c.newSlot())
+		c.depths[g.answers[i]] = g.depth + 1
+	}
+	answer := c.add(&Node{Kind: Answer, Slots: g.answers[i : i+1 : i+1], Args: d.fallible(), Span: d.span})
+	if !d.IsPool() && d.Op == value.Possible {
+		return c.add(&Node{Kind: Occurrences, Args: []*Node{answer}})
+	}
+	return answer
+}
+
+// fallible lists the operands, from inside the let, that could fail.
+func (d *draft) fallible() (operands []*Node) {
+	if !d.late {
+		return nil
+	}
+	for _, p := range d.pools {
+		operands = append(operands, p.fallible()...)
+	}
+	return slices.DeleteFunc(append(operands, d.operands...), func(n *Node) bool { return n.Kind == Const || n.Kind == Ref })
+}
+
+// asking gives out the places of the terms and operands.
+func (c *compiler) asking(kind Kind, drafts ...*draft) *Node {
+	n := &Node{Kind: kind, Span: drafts[0].span}
+	queries := map[string]*pool.Query{}
+	var required, optional []*Node
+	var shifted []*int // places among the optional, which come last
+	place := func(at *int, operand *Node, late bool) {
+		if late {
+			*at, optional, shifted = *at+len(optional), append(optional, operand), append(shifted, at)
+		} else {
+			*at, required = *at+len(required), append(required, operand)
+		}
+	}
+	var convert func(d *draft) *pool.Query
+	convert = func(d *draft) *pool.Query {
+		if queries[d.key] != nil {
+			return queries[d.key]
+		}
+		q := &pool.Query{Op: d.Op, Test: d.Test, Operands: make([]int, len(d.operands))}
+		if queries[d.key] = q; d.term != nil {
+			q.Source, n.Terms, n.Args = len(n.Terms), append(n.Terms, d.term), append(n.Args, d.term.Operands...)
+		}
+		for _, p := range d.pools {
+			q.Pools = append(q.Pools, convert(p))
+		}
+		for i, operand := range d.operands {
+			place(&q.Operands[i], operand, d.late)
+		}
+		if d.against != nil {
+			q.Against = 1
+			place(&q.Against, d.against, true)
+		}
+		return q
+	}
+	for _, d := range drafts {
+		n.Queries = append(n.Queries, convert(d))
+	}
+	for _, at := range shifted {
+		*at += len(required)
+	}
+	n.Args, n.Optional = slices.Concat(n.Args, required, optional), len(optional)
+	return c.add(n)
+}
+
+// named plans a let of a pool that is looked at more than once, with those after it that are set against it.
+func (c *compiler) named(n *core.Let, first *draft, body func(core.Node) *Node) *Node {
+	g := &group{depth: c.groups}
+	vars, pools := []*core.Var{n.Var}, []*draft{first.in(g)}
+	for pairsWithNext(n, vars...) {
+		next := n.Body.(*core.Let)
+		d := c.expr(next.Value).draft
+		if d == nil || d.group != nil || !d.IsPool() {
+			break
+		}
+		n, vars, pools = next, append(vars, next.Var), append(pools, d.in(g))
+	}
+	for i, v := range vars {
+		c.scope[v] = &Node{Kind: unfinished, draft: pools[i]}
+	}
+	c.groups++
+	rest := c.finish(body(n.Body))
+	for _, d := range pools { // It is rolled, and may fail, even if nothing is asked of it.
+		if !slices.ContainsFunc(g.asked, d.isIn) {
+			rest = c.add(&Node{Kind: Check, Args: []*Node{c.finish(c.sizeOf(d)), rest}})
+		}
+	}
+	c.groups--
+	return c.add(&Node{Kind: Unpack, Slots: g.answers, Args: []*Node{c.asking(Joint, g.asked...), rest}})
+}
+
+// in is a copy of the draft whose dice belong to a group.
+func (d *draft) in(g *group) *draft {
+	named := *d
+	named.group, named.pools = g, nil
+	for _, p := range d.pools {
+		named.pools = append(named.pools, p.in(g))
+	}
+	return &named
+}
+
+func (d *draft) isIn(other *draft) bool {
+	return d == other || slices.ContainsFunc(other.pools, d.isIn)
+}
+
+// pairsWithNext reports whether the next let is independent of the variables, and one operation takes it with one of them.
+func pairsWithNext(n *core.Let, vars ...*core.Var) bool {
+	next, ok := n.Body.(*core.Let)
+	reads := func(n core.Node) bool {
+		return slices.ContainsFunc(vars, func(v *core.Var) bool { return core.Mentions(n, v) })
+	}
+	return ok && !reads(next.Value) && core.Contains(next.Body, func(n core.Node) bool {
+		prim, ok := n.(*core.Prim)
+		return ok && prim.Op.TakesPool(1) && reads(prim) && core.Mentions(prim, next.Var)
+	})
+}

@@ -1,0 +1,146 @@
+package plan
+
+import (
+	"slices"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/value"
+)
+
+// score is an argument that is only added to and returned, or thrown away. It need not be state:
+// f(x, total) is total plus the part of f(x, 0) that keeps it, together with the part that does not.
+type score struct {
+	*inliner
+	params map[*core.Function]int // of each function that passes it on
+	vars   map[*core.Var]bool     // those that are the score plus something
+	adds   bool
+	resets bool
+}
+
+// scoreOf returns the first of f's arguments that is a score, or nil.
+func (p *Planner) scoreOf(f *core.Function) *score {
+	if s, tried := p.scores[f]; tried || !p.inliner.recurs(f) {
+		return s
+	}
+	p.scores[f] = nil
+	for i := range f.Params {
+		s := &score{inliner: p.inliner, params: map[*core.Function]int{}, vars: map[*core.Var]bool{}}
+		if s.passes(f, i) && s.adds && (!s.resets || s.splits(f)) {
+			p.scores[f] = s
+			break
+		}
+	}
+	return p.scores[f]
+}
+
+func (s *score) passes(f *core.Function, param int) bool {
+	if known, seen := s.params[f]; seen {
+		return known == param
+	}
+	s.params[f], s.vars[f.Params[param]] = param, true
+	return s.returns(s.body(f))
+}
+
+func (s *score) reads(n core.Node) bool {
+	return core.Contains(n, func(n core.Node) bool {
+		ref, ok := n.(*core.Ref)
+		return ok && s.vars[ref.Var]
+	})
+}
+
+// through reports whether every result of n is one that leaf accepts, with the score kept out of the conditions.
+func (s *score) through(n core.Node, leaf func(core.Node) bool) bool {
+	switch n := n.(type) {
+	case *core.Show:
+		return s.through(n.X, leaf)
+	case *core.If:
+		return !s.reads(n.Cond) && s.through(n.Then, leaf) && s.through(n.Else, leaf)
+	case *core.Let:
+		if s.reads(n.Value) {
+			if !s.carries(n.Value) {
+				return false
+			}
+			s.vars[n.Var] = true
+		}
+		return s.through(n.Body, leaf)
+	case *core.Decide:
+		return !slices.ContainsFunc(n.Alternatives, func(n core.Node) bool { return !s.through(n, leaf) })
+	}
+	return leaf(n)
+}
+
+// carries reports whether n is the score plus something that does not depend on it.
+func (s *score) carries(n core.Node) bool {
+	return s.through(n, func(n core.Node) bool {
+		sum, ok := n.(*core.Prim)
+		if !ok {
+			ref, ok := n.(*core.Ref)
+			return ok && s.vars[ref.Var]
+		}
+		if sum.Op != value.Add && sum.Op != value.Subtract {
+			return false
+		}
+		s.adds = true
+		if !s.reads(sum.Args[1]) {
+			return s.carries(sum.Args[0])
+		}
+		return sum.Op == value.Add && !s.reads(sum.Args[0]) && s.carries(sum.Args[1])
+	})
+}
+
+func (s *score) returns(body core.Node) bool {
+	return s.through(body, func(n core.Node) bool {
+		call, calls := n.(*core.Call)
+		switch {
+		case !s.reads(n):
+			s.resets = s.resets || !fails(n)
+			return true
+		case !calls:
+			return s.carries(n)
+		}
+		i := slices.IndexFunc(call.Args, s.reads)
+		return !slices.ContainsFunc(call.Args[i+1:], s.reads) && s.carries(call.Args[i]) && s.passes(call.Function, i)
+	})
+}
+
+func fails(n core.Node) bool {
+	prim, ok := n.(*core.Prim)
+	_, always := n.(*core.Fail)
+	return always || ok && prim.Op == value.Raise
+}
+
+// splits reports whether f can be solved in two parts. No decision could be made on a part, and
+// a loop's equations for the parts' chances are linear only if all its calls are tail calls.
+func (s *score) splits(f *core.Function) bool {
+	for g := range s.reach(f) {
+		if decides(g) {
+			return false
+		}
+		for passing := range s.params {
+			if s.reach(passing)[g] && s.nests(s.body(g), passing, true) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// nests reports whether n makes a call that can lead to f, other than in tail position.
+func (s *score) nests(n core.Node, f *core.Function, tail bool) (found bool) {
+	if call, ok := n.(*core.Call); ok && !tail && (call.Function == f || s.reach(call.Function)[f]) {
+		return true
+	}
+	core.Children(n, func(child *core.Node) {
+		last := false
+		switch n := n.(type) {
+		case *core.If:
+			last = child != &n.Cond
+		case *core.Let:
+			last = child == &n.Body
+		case *core.Show:
+			last = true
+		}
+		found = found || s.nests(*child, f, tail && last)
+	})
+	return found
+}

@@ -1,0 +1,159 @@
+package pool
+
+import (
+	"iter"
+	"math"
+	"math/big"
+	"slices"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/value"
+)
+
+// burst takes the waiting groups through stages[0], which adds dice. Each chain ends on one die
+// that stops it, so a pool comes to such last dice and a negative binomial number of others.
+func burst(w *dist.Work, waiting, done []Group, stages []Stage, chance dist.Weight, visit visitor) {
+	if len(waiting) == 0 {
+		settle(w, done, stages[1:], chance, visit)
+		return
+	}
+	g := waiting[0]
+	again, stop := repeating(w, g, stages[0])
+	last := stop.Normalized()
+	chains := func(n int, chance dist.Weight, others ...Group) {
+		b := extras{w: w, group: g, chains: n, again: again, stops: stop.Mass(), later: stages[1:]}
+		b.each(func(more dist.Weight, added []Group) {
+			groups := slices.Concat(done, others, added, []Group{g.showing(n, last)})
+			burst(w, waiting[1:], groups, stages, chance.Times(more), visit)
+		}, func(more dist.Weight, total value.Bounds) {
+			if len(waiting) > 1 || len(done) > 0 || g.Die.Bounds().Low < 0 {
+				total = dist.Everything
+			}
+			visit.rest(chance.Times(more), total)
+		})
+	}
+	if g.Die == g.drawn() {
+		chains(g.N, chance)
+		return
+	}
+	met, unmet := w.Partition(g.Die, stages[0].Test, stages[0].Operand)
+	starts := w.Power(dist.Truth(met.Mass()), g.N)
+	for i, started := range starts.Values {
+		if started.IsOpen() {
+			visit.rest(chance.Times(starts.Chance(i)), dist.Everything)
+			continue
+		}
+		var first []Group
+		if n := int(started.N); n > 0 {
+			first = append(first, g.showing(n, met.Normalized()))
+		}
+		if n := g.N - int(started.N); n > 0 {
+			first = append(first, g.showing(n, unmet.Normalized()))
+		}
+		chains(int(started.N), chance.Times(starts.Chance(i)), first...)
+	}
+}
+
+// extras are the dice that keep some chains going.
+type extras struct {
+	w      *dist.Work
+	group  Group
+	chains int
+	again  *dist.Dist
+	stops  dist.Weight
+	later  []Stage
+}
+
+func (b extras) each(found func(dist.Weight, []Group), rest func(dist.Weight, value.Bounds)) {
+	if b.chains == 0 || b.again.Len() == 0 {
+		found(dist.Certain, nil)
+		return
+	}
+	if len(b.later) > 0 && b.later[0].Kind <= core.KeepLowest && !b.again.Open() {
+		b.best(b.inOrder(b.later[0].Kind == core.KeepHighest), int(b.later[0].Operand.N), b.chains, nil, dist.Certain, found)
+		return
+	}
+	b.w.Unbounded = true
+	die, lowest := b.again.Normalized(), b.again.Bounds().Low
+	further := float64(b.w.Extra) / max(1, lowest)
+	left, n := big.NewRat(1, 1), 0
+	for chance := range failures(b.chains, b.again.Mass().Rat()) {
+		if x, _ := left.Float64(); x < b.w.Rest {
+			if further--; further < 0 {
+				break
+			}
+		}
+		b.w.Spend(2000)
+		found(dist.WeightOf(chance), []Group{b.group.showing(n, die)})
+		left.Sub(left, chance)
+		n++
+	}
+	rest(dist.WeightOf(left), b.totalPast(n, lowest))
+}
+
+// totalPast bounds the total when at least n extra dice are there, and the later stages only drop some.
+func (b extras) totalPast(n int, lowest float64) value.Bounds {
+	for _, s := range b.later {
+		if s.Kind != core.DropHighest && s.Kind != core.DropLowest {
+			return dist.Everything
+		}
+		n -= int(s.Operand.N)
+	}
+	if !b.group.drawn().Whole() || !b.group.Die.Whole() || b.group.drawn().Bounds().Low < 0 {
+		return dist.Everything
+	}
+	return value.Bounds{Low: float64(max(0, n)) * lowest, High: math.Inf(1), Whole: true}
+}
+
+// link is a face that keeps a chain going, with its chance among itself, the links before it and the faces that stop.
+type link struct {
+	face  *dist.Dist
+	share *big.Rat
+}
+
+func (b extras) inOrder(highestFirst bool) []link {
+	links, counted := make([]link, b.again.Len()), b.stops.Rat()
+	for i := range links {
+		at := i
+		if highestFirst {
+			at = len(links) - 1 - i
+		}
+		chance := b.again.Chance(at).Rat()
+		links[i] = link{dist.Point(b.again.Values[at]), new(big.Rat).Quo(chance, counted.Add(counted, chance))}
+	}
+	return links
+}
+
+// best lists the ways for the first `wanted` extra dice, face by face. No other can be kept, so
+// there are only finitely many. Each die counted is one more chain for the faces after it.
+func (b extras) best(links []link, wanted, chains int, added []Group, chance dist.Weight, found func(dist.Weight, []Group)) {
+	b.w.Spend(2000)
+	if wanted == 0 || len(links) == 0 {
+		found(chance, added)
+		return
+	}
+	with := func(n int) []Group { return append(slices.Clip(added), b.group.showing(n, links[0].face)) }
+	left, n := big.NewRat(1, 1), 0
+	for exactly := range failures(chains, links[0].share) {
+		if n == wanted {
+			break
+		}
+		b.best(links[1:], wanted-n, chains+n, with(n), chance.Times(dist.WeightOf(exactly)), found)
+		left.Sub(left, exactly)
+		n++
+	}
+	found(chance.Times(dist.WeightOf(left)), with(wanted))
+}
+
+// failures yields the chances that some chains go on 0, 1, 2… times in all, when each goes on with chance p.
+func failures(chains int, p *big.Rat) iter.Seq[*big.Rat] {
+	return func(yield func(*big.Rat) bool) {
+		stops := new(big.Rat).Sub(big.NewRat(1, 1), p)
+		chance := new(big.Rat).SetFrac(dist.Pow(stops.Num(), chains), dist.Pow(stops.Denom(), chains))
+		for n := 0; yield(chance); n++ {
+			next := big.NewRat(int64(chains+n), int64(n+1))
+			chance = next.Mul(next.Mul(next, p), chance)
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package pool
+
+import (
+	"encoding/binary"
+	"math"
+	"math/big"
+	"slices"
+
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/value"
+)
+
+// kind is one group of dice in a walk.
+type kind struct {
+	source, n int
+	die       *dist.Dist
+	weights   []*big.Int // by face; nil where it has none
+}
+
+// layout is the dice of a walk, over their faces together.
+type layout struct {
+	kinds []kind
+	faces []value.Value // ascending; the last may be a tail
+}
+
+// newLayout leaves out the open outcomes of the dice, but for tails if they are wanted, which become one highest face.
+func newLayout(w *dist.Work, pools []plain, withTails bool) layout {
+	var l layout
+	tail := int64(math.MaxInt64)
+	for source, p := range pools {
+		for _, g := range p.groups {
+			l.kinds = append(l.kinds, kind{source: source, n: g.N, die: w.Loosened(g.Die)})
+			if least, tailed := g.Die.UpperTail(); tailed {
+				tail = min(tail, least)
+			}
+			withTails = withTails && g.Die.Whole()
+		}
+	}
+	withTails = withTails && tail < math.MaxInt64
+	for i := range l.kinds {
+		k := &l.kinds[i]
+		if _, tailed := k.die.UpperTail(); withTails && (tailed || !k.die.Open()) {
+			k.die = k.die.Capped(tail)
+		} else if k.die = k.die.Slice(0, k.die.Definite()); withTails {
+			k.die = k.die.Capped(tail)
+		}
+		w.Spend(100 * k.die.Len())
+		l.faces = append(l.faces, k.die.Values...)
+	}
+	slices.SortFunc(l.faces, value.Order)
+	l.faces = slices.CompactFunc(l.faces, func(a, b value.Value) bool { return value.Order(a, b) == 0 })
+	w.Require(0, 8*float64(len(l.faces))*float64(len(l.kinds)))
+	for i := range l.kinds {
+		k := &l.kinds[i]
+		k.weights = make([]*big.Int, len(l.faces))
+		for j, v := range k.die.Values {
+			face, _ := slices.BinarySearchFunc(l.faces, v, value.Order)
+			k.weights[face] = &k.die.Weights[j]
+		}
+	}
+	return l
+}
+
+// whole reports whether every face is a whole number, or a tail.
+func (l layout) whole() bool {
+	return !slices.ContainsFunc(l.faces, func(v value.Value) bool { return v.Kind != value.Whole && v.Kind != value.Vague })
+}
+
+// merge gives the weights of faces that the machine cannot tell apart to the first of them.
+func (l layout) merge(m *machine) {
+	first := map[string]int{}
+	var key []byte
+	for face := range l.faces {
+		key = key[:0]
+		for _, table := range m.tables {
+			key = binary.AppendVarint(key, table[face+1])
+		}
+		into, seen := first[string(key)]
+		if !seen {
+			first[string(key)] = face
+			continue
+		}
+		for _, k := range l.kinds {
+			switch weight := k.weights[face]; {
+			case weight == nil:
+			case k.weights[into] == nil:
+				k.weights[into] = weight
+			default:
+				k.weights[into] = new(big.Int).Add(k.weights[into], weight)
+			}
+			k.weights[face] = nil
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package pool
+
+import (
+	"math"
+	"slices"
+
+	"saikoro/calc/internal/value"
+)
+
+func (m *machine) fold(q *Query, kept []*stream) fold {
+	if q.IsPool() {
+		return m.collect(m.stream(q, kept))
+	}
+	in := m.inputs(q, kept)
+	s := in[0]
+	var against *value.Value
+	if q.Against > 0 && m.operands[q.Against-1].IsNumber() {
+		against = &m.operands[q.Against-1]
+	}
+	switch q.Op {
+	case value.Total, value.Sum:
+		return m.sum(s)
+	case value.Count:
+		return m.count(m.filter(s, q.Test, m.operands[q.Operands[0]]), against)
+	case value.Len:
+		return m.count(s, against)
+	case value.MaxOf, value.MinOf:
+		return m.extreme(s, q.Op == value.MaxOf, against)
+	case value.At:
+		return m.at(s, m.natural(q.Operands[0]))
+	case value.Straight:
+		return m.straight(s)
+	case value.Beats:
+		return m.beats(s, in[1])
+	case value.Of:
+		return m.of(s, m.natural(q.Operands[0]), q.Test, m.operands[q.Operands[1]])
+	}
+	m.unsuitable = true
+	return fold{}
+}
+
+func whole(slot int) func([]int64) (value.Value, error) {
+	return func(state []int64) (value.Value, error) { return value.Int(state[slot]), nil }
+}
+
+// collect keeps the whole pool, as pairs of an item and its count, the highest first.
+func (m *machine) collect(s *stream) fold {
+	m.compares()
+	slot := m.slot()
+	var pairs []int64
+	m.steps = append(m.steps, func(state []int64) {
+		if s.count == 0 {
+			return
+		}
+		pairs = append(pairs[:0], m.interned[state[slot]]...)
+		i := 0
+		for i < len(pairs) && pairs[i] > s.item {
+			i += 2
+		}
+		if i == len(pairs) || pairs[i] != s.item {
+			pairs = slices.Insert(pairs, i, s.item, 0)
+		}
+		pairs[i+1] += s.count
+		state[slot] = m.intern(pairs)
+	})
+	return fold{s.ended, func(state []int64) (value.Value, error) {
+		var dice []value.Value
+		for pair := range slices.Chunk(m.interned[state[slot]], 2) {
+			dice = append(dice, slices.Repeat([]value.Value{m.value(s, pair[0])}, int(pair[1]))...)
+		}
+		m.work.Spend(50 * len(dice))
+		return value.NewPool(dice), nil
+	}}
+}
+
+func (m *machine) sum(s *stream) fold {
+	total, inTail := m.slot(), m.slot()
+	least := m.table(s, func(v value.Value) int64 {
+		// A machine word must hold any total.
+		m.unsuitable = m.unsuitable || math.Abs(v.Bounds().Low)*float64(m.dice) > 1<<60
+		return int64(v.Bounds().Low)
+	})
+	tail := int64(-1)
+	if !s.sizes && len(m.faces) > 0 && m.faces[len(m.faces)-1].IsOpen() {
+		tail = int64(len(m.faces))
+	}
+	m.steps = append(m.steps, func(state []int64) {
+		if state[total] += s.count * least[s.item]; s.item == tail && s.count > 0 {
+			state[inTail] = 1
+		}
+	})
+	return fold{s.ended, func(state []int64) (value.Value, error) {
+		if state[inTail] == 1 {
+			return value.AtLeast(state[total]), nil
+		}
+		return value.Binary(value.Add, value.Int(state[total]), value.Int(0))
+	}}
+}
+
+// count stops counting once it is past the number that it is compared with.
+func (m *machine) count(s *stream, against *value.Value) fold {
+	if s.size >= 0 {
+		return fold{func([]int64, int) bool { return true }, func([]int64) (value.Value, error) { return value.Int(s.size), nil }}
+	}
+	slot, most := m.slot(), int64(math.MaxInt64)
+	if against != nil {
+		most = max(0, int64(math.Floor(against.Bounds().High))+1)
+	}
+	m.steps = append(m.steps, func(state []int64) { state[slot] = min(most, state[slot]+s.count) })
+	return fold{func(state []int64, faces int) bool { return state[slot] == most || s.ended(state, faces) }, whole(slot)}
+}
+
+// extreme lets the lowest item stand for all those that compare alike with against.
+func (m *machine) extreme(s *stream, highest bool, against *value.Value) fold {
+	var item, first, class int64
+	standIn := m.table(s, func(v value.Value) int64 {
+		item++
+		here := item
+		if against != nil {
+			here = 1 + m.meets(v, value.GreaterEqual, *against) + m.meets(v, value.Greater, *against)
+		}
+		if here != class {
+			first, class = item, here
+		}
+		return first
+	})
+	slot := m.slot()
+	m.steps = append(m.steps, func(state []int64) {
+		if best := state[slot]; s.count > 0 && (best == 0 || standIn[s.item] > best == highest) {
+			state[slot] = standIn[s.item]
+		}
+	})
+	return fold{func(state []int64, faces int) bool {
+		best := state[slot]
+		return best > 0 && (highest && (best == first || !s.sizes) || !highest && best == 1) || s.ended(state, faces)
+	}, func(state []int64) (value.Value, error) {
+		if state[slot] == 0 {
+			return value.Int(0), nil
+		}
+		return m.value(s, state[slot]), nil
+	}}
+}
+
+func (m *machine) at(s *stream, position int64) fold {
+	m.unsuitable = m.unsuitable || position < 1
+	seen, die := m.count(m.window(s, 0, position), nil), m.extreme(m.window(s, position-1, position), true, nil)
+	return fold{die.settled, func(state []int64) (value.Value, error) {
+		if size, _ := seen.answer(state); size.N < position {
+			return size, value.OutsideList(position, int(size.N))
+		}
+		return die.answer(state)
+	}}
+}
+
+func (m *machine) straight(s *stream) fold {
+	m.compares()
+	m.additive = false
+	run, longest := m.slot(), m.slot()
+	m.steps = append(m.steps, func(state []int64) {
+		if s.count == 0 {
+			state[run] = 0
+			return
+		}
+		state[run]++
+		if state[longest] = max(state[longest], state[run]); s.item == 1 || m.faces[s.item-2].N != m.faces[s.item-1].N-1 {
+			state[run] = 0
+		}
+	})
+	return fold{s.ended, whole(longest)}
+}
+
+// beats pairs each die of the rival with one that came up on a higher face, while there are any.
+func (m *machine) beats(s, rival *stream) fold {
+	m.compares()
+	m.additive = false
+	lead, wins := m.slot(), m.slot()
+	m.steps = append(m.steps, func(state []int64) {
+		state[wins] += min(max(0, state[lead]), rival.count)
+		state[lead] += s.count - rival.count
+	})
+	return fold{rival.ended, whole(wins)}
+}

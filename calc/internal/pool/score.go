@@ -1,0 +1,162 @@
+package pool
+
+import (
+	"math"
+	"slices"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/value"
+)
+
+// Score is a term's points if it has tallies, and else its total.
+func Score(w *dist.Work, t Term) *dist.Dist {
+	s := scorer{w, t.Tallies}
+	if !slices.ContainsFunc(t.Stages, Stage.selects) {
+		return s.sum(merged(t.Groups), t.Stages)
+	}
+	defer func(horizon dist.Horizon) { w.Horizon = horizon }(w.Horizon)
+	widen(w, t)
+	m := w.NewMixer()
+	settle(w, t.Groups, t.Stages, dist.Certain, visitor{
+		pool: func(chance dist.Weight, p plain) { m.Add(s.kept(p), chance) },
+		rest: func(chance dist.Weight, total value.Bounds) {
+			if t.Tallies != nil {
+				total = dist.Everything
+			}
+			m.AddValue(value.Within(total), chance)
+		},
+	})
+	return m.Dist()
+}
+
+// widen moves the horizon of one die out, to where the dice that are kept will need it.
+func widen(w *dist.Work, t Term) {
+	// The chance that kept dice together pass one die's horizon grows by about this with each.
+	const perKeptDie = 30
+	if !slices.ContainsFunc(t.Stages, func(s Stage) bool { return s.Kind == core.Compound }) {
+		return
+	}
+	n := size(t.Groups)
+	kept := n
+	for _, s := range t.Stages {
+		if s.selects() {
+			first, end := s.Kind.Kept(int(s.Operand.N), kept)
+			kept = end - first
+		}
+	}
+	if w.Rest /= float64(max(1, n)); kept == 1 {
+		w.Periods = 2*n + 2
+	} else {
+		w.Rest = max(w.Rest*math.Pow(perKeptDie, -float64(kept-1)), 1e-200)
+	}
+}
+
+type scorer struct {
+	*dist.Work
+	tallies []Tally
+}
+
+// points is what one die that shows v scores.
+func (s scorer) points(v value.Value) value.Value {
+	if s.tallies == nil {
+		return v
+	}
+	var points int64
+	for _, tally := range s.tallies {
+		met, err := s.Apply(tally.Test, 0, v, tally.Operand)
+		if check(err); met.Kind == value.Unknown {
+			return met
+		}
+		points += met.N * tally.Points
+	}
+	return value.Int(points)
+}
+
+// sum scores dice that the stages take one at a time.
+func (s scorer) sum(groups []Group, stages []Stage) *dist.Dist {
+	if len(groups) == 0 {
+		return dist.Point(value.Int(0))
+	}
+	total := s.group(groups[0], stages)
+	for _, g := range groups[1:] {
+		total = s.Add(total, s.group(g, stages))
+	}
+	return total
+}
+
+// group scores a group. One die may be only a part of a distribution.
+func (s scorer) group(g Group, stages []Stage) *dist.Dist {
+	if g.Die.Len() == 0 {
+		return g.Die
+	}
+	if len(stages) == 0 {
+		if s.tallies == nil {
+			return s.Power(g.Die, g.N)
+		}
+		return s.Power(s.Map(g.Die, s.points), g.N)
+	}
+	stage, later := stages[0], stages[1:]
+	// When nothing else looks at a compounded die, its parts may as well be dice of their own.
+	if !stage.adds() && (stage.Kind != core.Compound || len(later) > 0 || s.tallies != nil) {
+		return s.group(g.showing(g.N, changed(s.Work, g, stage)), later)
+	}
+	one := func(part *dist.Dist) *dist.Dist { return s.group(g.showing(1, part), later) }
+	again, stop := repeating(s.Work, g, stage)
+	if g.Die == g.drawn() {
+		return s.Explode(one(again), one(stop), g.N)
+	}
+	met, unmet := s.Partition(g.Die, stage.Test, stage.Operand)
+	return s.Power(s.Union(one(unmet), s.Add(one(met), s.Explode(one(again), one(stop), 1))), g.N)
+}
+
+// kept scores a plain pool by the quickest method that fits it.
+func (s scorer) kept(p plain) *dist.Dist {
+	n, k := size(p.groups), p.end-p.first
+	switch {
+	case k == 0:
+		return s.sum(nil, nil)
+	case k == n:
+		return s.sum(p.groups, nil)
+	case k == 1 && (p.first == 0 || p.end == n):
+		return s.group(Group{N: 1, Die: s.extreme(p)}, nil)
+	case len(p.groups) == 1 && (p.first == 0 || p.end == n):
+		if d := s.keep(p.groups[0], k, p.first == 0); d != nil {
+			return d
+		}
+	}
+	var queries []*Query
+	var operands []value.Value
+	for i, tally := range s.tallies {
+		queries = append(queries, &Query{Op: value.Count, Test: tally.Test, Pools: []*Query{{}}, Operands: []int{i}})
+		operands = append(operands, tally.Operand)
+	}
+	if s.tallies == nil {
+		queries = []*Query{{Op: value.Total, Pools: []*Query{{}}}}
+	}
+	return s.Map(walk(s.Work, []plain{p}, queries, operands, nil), func(answers value.Value) value.Value {
+		if s.tallies == nil {
+			return answers.Items()[0]
+		}
+		var points int64
+		for i, count := range answers.Items() {
+			if count.IsOpen() {
+				return dist.Unknown
+			}
+			points += count.N * s.tallies[i].Points
+		}
+		return value.Int(points)
+	})
+}
+
+func (s scorer) extreme(p plain) *dist.Dist {
+	op := value.Min
+	if p.first == 0 {
+		op = value.Max
+	}
+	d := s.Extreme(op, p.groups[0].Die, p.groups[0].N)
+	for _, g := range p.groups[1:] {
+		d = s.Binary(op, d, s.Extreme(op, g.Die, g.N))
+	}
+	return d
+}

@@ -1,0 +1,162 @@
+// Package pool gives the exact odds of dice terms, and of questions about their dice, without
+// listing the ways in which the dice can fall.
+package pool
+
+import (
+	"slices"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/value"
+)
+
+// Term is a core.Dice whose operands are known.
+type Term struct {
+	Groups  []Group
+	Stages  []Stage
+	Tallies []Tally
+}
+
+// Group is N like dice.
+type Group struct {
+	N   int
+	Die *dist.Dist
+	// fresh is the die that a reroll or an explosion draws, once a stage has changed Die.
+	fresh *dist.Dist
+}
+
+// Stage is a modifier. The Operand of a keep or drop is its count.
+type Stage struct {
+	Kind    core.StageKind
+	Test    value.Op
+	Operand value.Value
+}
+
+// Tally scores Points for each die that meets a condition.
+type Tally struct {
+	Test    value.Op
+	Operand value.Value
+	Points  int64
+}
+
+func (s Stage) selects() bool { return s.Kind.Selects() }
+
+// adds reports whether the stage brings more dice into the pool.
+func (s Stage) adds() bool { return s.Kind >= core.Explode }
+
+func (g Group) drawn() *dist.Dist {
+	if g.fresh != nil {
+		return g.fresh
+	}
+	return g.Die
+}
+
+func (g Group) showing(n int, die *dist.Dist) Group { return Group{N: n, Die: die, fresh: g.drawn()} }
+
+func check(err error) {
+	if err != nil {
+		fault.Abort(err)
+	}
+}
+
+func size(groups []Group) (n int) {
+	for _, g := range groups {
+		n += g.N
+	}
+	return n
+}
+
+// merged joins the groups of the same die, and leaves out those with no dice.
+func merged(groups []Group) (joined []Group) {
+	for _, g := range groups {
+		if i := slices.IndexFunc(joined, func(other Group) bool { return other.Die == g.Die && other.drawn() == g.drawn() }); i >= 0 {
+			joined[i].N += g.N
+		} else if g.N > 0 {
+			joined = append(joined, g)
+		}
+	}
+	return joined
+}
+
+// repeating splits the die that a repeating stage draws into the faces that go on and those that stop.
+func repeating(w *dist.Work, g Group, s Stage) (again, stop *dist.Dist) {
+	if again, stop = w.Partition(g.drawn(), s.Test, s.Operand); stop.Len() == 0 {
+		check(fault.New(fault.NeverStops))
+	}
+	return again, stop
+}
+
+// changed is a die, or a part of one, after a stage that neither adds nor removes dice.
+func changed(w *dist.Work, g Group, s Stage) *dist.Dist {
+	if s.Kind == core.RaiseTo || s.Kind == core.LowerTo {
+		return w.Binary(s.Kind.Clamp(), g.Die, dist.Point(s.Operand))
+	}
+	met, unmet := w.Partition(g.Die, s.Test, s.Operand)
+	if s.Kind == core.RerollOnce {
+		return w.Union(unmet, w.Scaled(g.drawn(), met.Mass()))
+	}
+	again, stop := repeating(w, g, s)
+	switch {
+	case s.Kind == core.Reroll:
+		return w.Union(unmet, w.Scaled(stop.Normalized(), met.Mass())).Reduced()
+	case g.Die == g.drawn():
+		return w.Explode(again, stop, 1)
+	}
+	return w.Union(unmet, w.Add(met, w.Explode(again, stop, 1)))
+}
+
+// plain is a pool of independent dice, of which those ranked from first up to end are kept. The highest has rank 0.
+type plain struct {
+	groups     []Group
+	first, end int
+}
+
+// visitor receives the plain pools of which a term is a mixture.
+type visitor struct {
+	pool func(chance dist.Weight, p plain)
+	// rest is for what lies past the horizon. Its total is within the bounds.
+	rest func(chance dist.Weight, total value.Bounds)
+}
+
+// settle takes the groups through the stages.
+func settle(w *dist.Work, groups []Group, stages []Stage, chance dist.Weight, visit visitor) {
+	groups = merged(groups)
+	for ; len(stages) > 0 && !stages[0].selects(); stages = stages[1:] {
+		if stages[0].adds() {
+			burst(w, groups, nil, stages, chance, visit)
+			return
+		}
+		for i, g := range groups {
+			groups[i] = g.showing(g.N, changed(w, g, stages[0]))
+		}
+	}
+	p := plain{groups: groups, end: size(groups)}
+	for ; len(stages) > 0 && stages[0].selects(); stages = stages[1:] {
+		first, end := stages[0].Kind.Kept(int(stages[0].Operand.N), p.end-p.first)
+		p.first, p.end = p.first+first, p.first+end
+	}
+	if len(stages) == 0 || p.first == p.end {
+		visit.pool(chance, p)
+		return
+	}
+	// The dice that were kept are no longer independent, so each way they can fall goes on by itself.
+	kept := walk(w, []plain{p}, []*Query{{}}, nil, nil)
+	for i, answers := range kept.Values {
+		dice := answers.Items()[0]
+		if dice.IsOpen() {
+			visit.rest(chance.Times(kept.Chance(i)), dist.Everything)
+			continue
+		}
+		var fixed []Group
+		for j, face := range dice.Items() {
+			if j > 0 && face == dice.Items()[j-1] {
+				fixed[len(fixed)-1].N++
+			} else {
+				fixed = append(fixed, groups[0].showing(1, dist.Point(face)))
+			}
+		}
+		w.Spend(500)
+		settle(w, fixed, stages, chance.Times(kept.Chance(i)), visit)
+	}
+}

@@ -1,0 +1,194 @@
+package calc
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/exact"
+	"saikoro/calc/internal/fault"
+	"saikoro/calc/internal/value"
+)
+
+// solve gives what the exact engine can of one cell.
+func (p *Program) solve(engine *exact.Engine, cell []value.Value) (*Answer, gaps, error) {
+	source := p.core
+	var err error
+	read := func(root core.Node, form exact.Form) solved {
+		var v *exact.View
+		if root != nil && err == nil {
+			v, err = engine.View(root, cell, form)
+		}
+		if v == nil {
+			return solved{&exact.View{Dist: dist.Point(dist.Unknown)}}
+		}
+		if err == nil && form == exact.Numbers && source.Axes == nil {
+			err = engine.Trace(v)
+		}
+		return solved{v}
+	}
+	a, main := &Answer{}, read(source.Value, exact.Numbers)
+	if slices.ContainsFunc(main.Values, func(v value.Value) bool { return v.Kind == value.List }) {
+		return nil, gaps{}, fault.At(source.Span, fault.ListResult)
+	}
+	v := views{value: main}
+	for _, side := range source.Sides {
+		v.sides = append(v.sides, read(side, exact.Numbers))
+	}
+	v.success, v.verdict = read(source.Ruling.Success, exact.Chances), read(source.Ruling.Verdict, exact.Chances)
+	missing := p.describe(a, v)
+	if source.Possible != nil {
+		var listed bool
+		a.Possible, listed = read(source.Possible, exact.Occurrences).outcomes()
+		missing.possible = !listed
+	}
+	switch {
+	case source.Comparison != nil:
+		if a.Target == nil && (source.Axes != nil || main.Continuous()) {
+			if target := read(source.Comparison.Target, exact.Chances); target.Len() == 1 {
+				a.Target = numberOf(target.Values[0])
+			}
+		}
+		a.Normal = main.normal(source.Comparison.Test, a.Target)
+	case a.Ruled && a.Success != nil && source.Axes == nil && !missing.any():
+		read(failingValues(source), exact.Chances).markOthers(a.Outcomes)
+	}
+	return a, missing, err
+}
+
+// failingValues is the value of a game system's command when it does not succeed.
+func failingValues(source *core.Program) core.Node {
+	var successes []value.Value
+	for _, word := range source.Ruling.Words {
+		if word.Flags&core.Success != 0 {
+			successes = append(successes, value.Text(word.Text, 0))
+		}
+	}
+	matches := core.Apply(source.Span, value.Count, value.Equal, &core.Const{Value: value.NewList(successes)}, source.Ruling.Verdict)
+	return &core.If{
+		Cond: core.Apply(source.Span, value.Equal, 0, matches, core.Int(0)),
+		Then: source.Value, Else: &core.Const{Value: value.Value{Kind: value.None}},
+	}
+}
+
+// solved reads a distribution as a view.
+type solved struct{ *exact.View }
+
+// markOthers marks as successes the outcomes that are not among the view's own.
+func (s solved) markOthers(outcomes []Outcome) {
+	if s.OpenMass().Float() > dist.Tolerance {
+		return
+	}
+	for i := range outcomes {
+		_, fails := slices.BinarySearchFunc(s.Values, outcomes[i].Value.v, value.Order)
+		outcomes[i].Succeeds = !fails
+	}
+}
+
+// unknown is the weight that may be anything, or nil.
+func (s solved) unknown() *big.Int {
+	if last := s.Len() - 1; last >= 0 && s.Values[last].Kind == value.Unknown {
+		return &s.Weights[last]
+	}
+	return nil
+}
+
+func (s solved) tolerates(doubt *big.Int) bool {
+	return doubt == nil || dist.Quotient(doubt, s.Den) <= dist.Tolerance
+}
+
+// figure is a chance that may be higher by a doubt.
+func (s solved) figure(weight, doubt *big.Int) Figure {
+	if doubt == nil {
+		return exactFigure(weight, s.Den)
+	}
+	low, high := dist.Quotient(weight, s.Den), min(1, dist.Quotient(new(big.Int).Add(weight, doubt), s.Den))
+	return Figure{Method: Bounded, Value: (low + high) / 2, Low: max(0, math.Nextafter(low, -1)), High: min(1, math.Nextafter(high, 2))}
+}
+
+func (s solved) values() (values []value.Value, complete bool) {
+	if s.unknown() == nil {
+		return s.Values, true
+	}
+	return s.Values[:s.Len()-1], s.tolerates(s.unknown())
+}
+
+func (s solved) chance(of func(value.Value) bool) *Figure {
+	if !s.tolerates(s.unknown()) {
+		return nil
+	}
+	weight := new(big.Int)
+	for i, v := range s.Values[:s.Definite()] {
+		if of(v) {
+			weight.Add(weight, &s.Weights[i])
+		}
+	}
+	return new(s.figure(weight, s.unknown()))
+}
+
+func (s solved) labels() (verdicts []Verdict, ok bool) {
+	if !s.tolerates(s.unknown()) {
+		return nil, false
+	}
+	for i, v := range s.Values {
+		if v.Kind == value.Label {
+			verdicts = append(verdicts, Verdict{Label: v.String(), Chance: s.figure(&s.Weights[i], s.unknown())})
+		}
+	}
+	return verdicts, true
+}
+
+func (s solved) outcomes() (outcomes []Outcome, ok bool) {
+	if s.OpenMass().Float() > dist.Tolerance {
+		return nil, false
+	}
+	if s.Continuous() {
+		return nil, true
+	}
+	first, end := s.Listed()
+	outcomes = make([]Outcome, 0, end-first)
+	for i := first; i < end; i++ {
+		number, weight := s.Values[i].Plain(), &s.Weights[i]
+		for ; i+1 < s.Len() && s.Values[i+1].Kind != value.Whole && s.Values[i+1].Plain() == number; i++ {
+			weight = new(big.Int).Add(weight, &s.Weights[i+1])
+		}
+		outcomes = append(outcomes, Outcome{Value: Number{number}, Chance: s.figure(weight, s.Doubt(number))})
+	}
+	return outcomes, true
+}
+
+func (s solved) moments() (mean, variance *Figure) { return s.moment(s.Mean), s.moment(s.Variance) }
+
+func (s solved) moment(r *big.Rat) *Figure {
+	if r == nil {
+		return nil
+	}
+	f := ratFigure(r)
+	if s.Rough {
+		f = Figure{Method: Bounded, Value: f.Value, Low: f.Value, High: f.Value}
+	}
+	return &f
+}
+
+func (s solved) density() (points []Point) {
+	for i, x := range s.DensityX {
+		points = append(points, Point{X: x, Y: s.DensityY[i]})
+	}
+	return points
+}
+
+// normal is the normal approximation to the chance that a continuous result meets a target, or nil.
+func (s solved) normal(test value.Op, target *Number) *float64 {
+	if !s.Continuous() || s.Numbers() > 0 || target == nil || s.Variance == nil || test <= value.NotEqual {
+		return nil
+	}
+	mean, _ := s.Mean.Float64()
+	variance, _ := s.Variance.Float64()
+	z := (target.Float() - mean) / math.Sqrt(2*variance)
+	if test.Holds(-1) {
+		z = -z
+	}
+	return new(math.Erfc(z) / 2)
+}

@@ -73,6 +73,9 @@ func Density(points, exact []Point, legend Legend) *Picture {
 			}
 			s.area(colour, run)
 			s.line(colour, run)
+			if x := s.x(points[start].X); start > 0 && legend.Success != "" { // a far tail is too thin to show its colour
+				s.StrokeLine2(draw.LineStyle{Color: blue, Width: 2}, x, s.Min.Y, x, s.Max.Y)
+			}
 			start = end
 		}
 		s.line(orange, exact)

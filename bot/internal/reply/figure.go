@@ -63,10 +63,12 @@ func percent(p float64) string {
 	switch rest := 1 - p; {
 	case p < 1e-300:
 		return "<1e-298%"
-	case p < 1e-6:
+	case p < 1e-9:
 		return scientific(strconv.FormatFloat(100*p, 'e', 2, 64)) + "%"
+	case p < 0.001:
+		return strings.TrimRight(strconv.FormatFloat(100*p, 'f', decimalsFor(100*p, 3), 64), "0") + "%"
 	case p < 0.01:
-		return strconv.FormatFloat(100*p, 'f', decimalsFor(100*p, 3), 64) + "%"
+		return strings.TrimSuffix(strconv.FormatFloat(100*p, 'f', 3, 64), "0") + "%"
 	case rest < 1e-10:
 		return ">99.99999999%"
 	case rest < 0.001:

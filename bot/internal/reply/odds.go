@@ -19,7 +19,10 @@ func (s Style) Odds(p *calc.Program, a *calc.Answer) chat.Reply {
 	for i := range a.Verdicts {
 		chances = append(chances, &a.Verdicts[i].Chance)
 	}
-	body := txt.Lines(s.verdictBars(a), s.possible(a), s.margin(chances, true), s.sides(a), s.statistics(a), s.normal(a))
+	body := txt.Lines(s.verdictBars(a), s.possible(a), s.margin(chances, true), s.sides(a))
+	if p.Edition == "" || !a.Ruled { // Call of Cthulhu's d100 matters only for its verdict
+		body = txt.Lines(body, s.statistics(a), s.normal(a))
+	}
 	reply := s.answerCard(p, a, s.heading(a), body)
 	s.illustrate(&reply, a, nil)
 	if len(a.Verdicts) > chart.MaxRows {
@@ -79,7 +82,7 @@ func (s Style) chanceHeading(of string, f *calc.Figure) string {
 	if f.Method == calc.Sampled {
 		interval = s.say("odds_interval", "interval", c.interval())
 	}
-	return txt.Lines("# "+of+c.String(), txt.Join(dot, s.oneIn(f), fraction(f), interval))
+	return txt.Lines("# "+of+c.String(), txt.Join(dot, equals(fraction(f)), s.oneIn(f), interval))
 }
 
 func (s Style) meanInterval(mean *calc.Figure) string {

@@ -23,7 +23,7 @@ func (s Style) table(p *calc.Program, a, exact *calc.Answer) chat.Reply {
 	text := s.tableText(g, calculated)
 	fits := text != "" && txt.Len(Block(text, textRoom+2)) <= textRoom &&
 		!slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool { return cells.StringWidth(line) > width })
-	body := s.say("table_attached", "count", whole(len(a.Cells)))
+	body := txt.Lines(s.extremes(g), s.say("table_attached", "count", whole(len(a.Cells))))
 	if fits {
 		body = Block(text, textRoom)
 	}
@@ -45,4 +45,31 @@ func (s Style) table(p *calc.Program, a, exact *calc.Answer) chat.Reply {
 		reply.Files = append(reply.Files, s.tableFile(g, calculated))
 	}
 	return reply
+}
+
+// extremes gives the lowest and the highest cell of a table that has one figure in each.
+func (s Style) extremes(g *grid) string {
+	if g.named() {
+		return ""
+	}
+	one, low, high := g.series[0], -1, -1
+	for i, figure := range one.figures {
+		if figure != nil && (low < 0 || figure.Value < one.figures[low].Value) {
+			low = i
+		}
+		if figure != nil && (high < 0 || figure.Value > one.figures[high].Value) {
+			high = i
+		}
+	}
+	if low < 0 {
+		return ""
+	}
+	cell := func(i int) string {
+		settings := make([]string, len(g.Axes))
+		for k, axis := range g.Axes {
+			settings[k] = axis.Name + "=" + g.Cells[i].Settings[k].Text
+		}
+		return bold(g.text(one, i)) + " " + Code(strings.Join(settings, ", "), labelRoom)
+	}
+	return txt.Lines(s.say("table_lowest", "cell", cell(low)), s.say("table_highest", "cell", cell(high)))
 }

@@ -20,13 +20,18 @@ type Legend struct {
 	Success string  // the chance of success, when the succeeding outcomes are marked
 	Mean    string  // the mean, in writing
 	MeanAt  float64 // where to mark it
+	Samples int     // how many rolls the bars were counted from, if they were
 	Other   string  // the chance of results that are not numbers
 }
 
 // Distribution draws the chance of each value, with the succeeding ones in their own colour.
 // Unless exact is nil, the bars are a sample, and exact is drawn over them as dots.
 func Distribution(points, exact []Point, legend Legend) *Picture {
-	histograms := Gather(maxBars, points, exact)
+	bars := maxBars
+	if legend.Samples > 0 { // more bars than this would show mostly noise
+		bars = min(maxBars, max(fewValues, int(2*math.Sqrt(float64(legend.Samples)))))
+	}
+	histograms := Gather(bars, points, exact)
 	h := histograms[0]
 	f := newFrame()
 	labelled, top := len(h.Bins) <= labelledBars && exact == nil, headroom*Tallest(histograms)

@@ -55,6 +55,9 @@ func (u *methodsUsed) add(a *calc.Answer) {
 			u[outcomes[i].Chance.Method][len(answerParts)-1] = true
 		}
 	}
+	if len(a.Density) > 0 && a.Samples > 0 {
+		u[calc.Sampled][len(answerParts)-1] = true
+	}
 	for i := range a.Sides {
 		u.add(&a.Sides[i].Answer)
 	}

@@ -71,6 +71,7 @@ func TestOddsPutTheAnswerFirst(t *testing.T) {
 		`if d4=1 then "miss" else 2d6`:    {"miss 25.00%", "75.00% a number"},
 		"combo(3, 100, 10%)>=310":         {"Success 16.67%", "1/6", "normal approximation"},
 		"(n)d6>=6 for n in 1..2":          {"Chance of success", "1   16.67%", "2   72.22%"},
+		"2d6>2d6":                         {"Success 44.37%", "Mean 7", "left side"},
 		"d6>=1":                           {"Success 100%"},
 		"d6>6":                            {"Success 0%"},
 		"20d6>20":                         {"Success >99.99999999%", "about 1 in 3.7e15"},

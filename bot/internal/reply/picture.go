@@ -50,6 +50,8 @@ func drawnFromSample(a *calc.Answer) bool {
 		return slices.ContainsFunc(newGrid(a).figures(), func(f *calc.Figure) bool { return f != nil && f.Method == calc.Sampled })
 	case len(a.Outcomes) > 0:
 		return a.Outcomes[0].Chance.Method == calc.Sampled
+	case len(a.Density) > 0:
+		return a.Samples > 0
 	}
 	return a.Method == calc.Sampled
 }
@@ -63,7 +65,7 @@ func picture(a, exact *calc.Answer) *chart.Picture {
 	case len(a.Outcomes) > 0:
 		return chart.Distribution(masses(a.Outcomes), masses(exact.Outcomes), legend(a))
 	case len(a.Density) > 0:
-		return chart.Density(curve(a.Density), curve(exact.Density), legend(a))
+		return chart.Density(curve(a), curve(exact), legend(a))
 	case len(a.Possible) > 0:
 		return chart.Lines(chart.Axis{}, []chart.Series{{Name: "chance that a total is possible", Points: masses(a.Possible)}}, true)
 	case len(a.Verdicts) > 0:
@@ -95,8 +97,13 @@ func masses(outcomes []calc.Outcome) []chart.Point {
 	return points
 }
 
-func curve(density []calc.Point) (points []chart.Point) {
-	for _, point := range density {
+// curve is a density, with a point added at the target so that its colour changes just there.
+func curve(a *calc.Answer) (points []chart.Point) {
+	for i, point := range a.Density {
+		if before := a.Density[max(i-1, 0)]; a.Target != nil && before.Succeeds != point.Succeeds && before.X < point.X {
+			along := (a.Target.Float() - before.X) / (point.X - before.X)
+			points = append(points, chart.Point{X: a.Target.Float(), Y: before.Y + along*(point.Y-before.Y), Succeeds: point.Succeeds})
+		}
 		points = append(points, chart.Point(point))
 	}
 	return points
@@ -127,6 +134,9 @@ func legend(a *calc.Answer) (legend chart.Legend) {
 	if marksSuccess(a) {
 		legend.Success = chanceOf(a.Success).String()
 	}
+	if drawnFromSample(a) {
+		legend.Samples = a.Samples
+	}
 	if a.Mean != nil {
 		legend.Mean, legend.MeanAt = amount(a.Mean), a.Mean.Value
 	}
@@ -142,7 +152,7 @@ func contestPicture(a *calc.Answer) *chart.Picture {
 		if len(side.Outcomes) > 0 {
 			discrete = append(discrete, chart.Series{Name: letter(i), Points: masses(side.Outcomes)})
 		} else if len(side.Density) > 0 {
-			continuous = append(continuous, chart.Series{Name: letter(i), Points: curve(side.Density)})
+			continuous = append(continuous, chart.Series{Name: letter(i), Points: curve(&side.Answer)})
 		}
 	}
 	wins := ""

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"saikoro/bot/internal/chart"
 	"saikoro/bot/internal/chat"
@@ -41,7 +42,8 @@ func (s Style) Sim(p *calc.Program, sample, exact *calc.Answer) chat.Reply {
 	if len(sample.Possible) > 0 {
 		rows = append(rows, small(s.say("odds_possible")))
 	}
-	reply := s.answerCard(p, sample, s.heading(sample), txt.Lines(txt.Lines(rows...), s.agreement(pairs, sample.Samples, exact)))
+	head, _, _ := strings.Cut(s.heading(sample), "\n") // the rows give the intervals
+	reply := s.answerCard(p, sample, head, txt.Lines(txt.Lines(rows...), s.agreement(pairs, sample.Samples, exact)))
 	s.illustrate(&reply, sample, exact)
 	if len(sample.Verdicts) > chart.MaxRows {
 		reply.Files = append(reply.Files, s.verdictsFile(sample))

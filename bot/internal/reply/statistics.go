@@ -17,7 +17,11 @@ func (s Style) statistics(a *calc.Answer) string {
 		return first
 	}
 	median, middle := quantiles(a)
-	return txt.Lines(first, s.say("odds_median", "median", bold(median))+dot+s.say("odds_middle", "range", bold(middle)))
+	text := txt.Lines(first, s.say("odds_median", "median", bold(median))+dot+s.say("odds_middle", "range", bold(middle)))
+	if a.Success != nil && a.Target == nil && !a.Ruled && !marksSuccess(a) {
+		return txt.Lines(text, small(s.say("odds_left_side")))
+	}
+	return text
 }
 
 func (s Style) meanAndSpread(a *calc.Answer, withMean bool) string {
@@ -29,7 +33,11 @@ func (s Style) meanAndSpread(a *calc.Answer, withMean bool) string {
 		}
 	}
 	if v := a.Variance; v != nil {
-		spread = s.say("odds_spread", "spread", bold(estimated(v.Method, decimal(math.Sqrt(max(0, v.Value))))))
+		deviation := math.Sqrt(max(0, v.Value))
+		if v.Method == calc.Sampled && deviation >= 100 {
+			deviation = math.Round(deviation)
+		}
+		spread = s.say("odds_spread", "spread", bold(estimated(v.Method, decimal(deviation))))
 	}
 	return txt.Join(dot, mean, spread)
 }
@@ -49,8 +57,11 @@ func quantiles(a *calc.Answer) (median, middle string) {
 		}
 		return outcomeValue(a.Outcomes[i].Value)
 	}
-	method := a.Outcomes[0].Chance.Method
-	return estimated(method, between(at(0.5-slack), at(0.5+slack))), estimated(method, between(at(0.05+slack), at(0.95-slack)))
+	middle = between(at(0.05+slack), at(0.95-slack))
+	if a.Outcomes[0].Chance.Method == calc.Sampled {
+		return about + at(0.5), about + middle
+	}
+	return between(at(0.5-slack), at(0.5+slack)), middle
 }
 
 // outcomeValue rounds a value of many decimals, such as a third.

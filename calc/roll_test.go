@@ -211,6 +211,7 @@ func TestRollPrograms(t *testing.T) {
 		{"max(2d6) + max(2d6, 3) + min(0d6)", "1 4 2 2", "8"},
 		{"chance(100%) and not chance(0, 5)", "", "success"},
 		{"let u = uniform(2, 3); u >= 2 and u <= 3", "", "success"},
+		{"(uniform(2, 2))d6 + uniform(1, 1)/2", "1 2", "3.5"},
 		{"let x = d6; best(x, d8)", "5", "5"},
 		{"let x = d6; best(x, d8)", "4 1", "1"},
 		{"let x = d6; worst(x, d8)", "5 8", "8"},

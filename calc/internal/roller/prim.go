@@ -204,6 +204,9 @@ func (c *compiler) uniform(n *core.Uniform) code {
 		high := to(m)
 		m.check(core.CheckUniform(low, high), &n.Span)
 		result := value.Float(low.Float() + m.random.Float64()*(high.Float()-low.Float()))
+		if low.Float() == high.Float() && low.Kind != value.Real { // with no width it is not continuous
+			result = value.Rat(low.Rat())
+		}
 		if m.record != nil {
 			m.step(Step{Kind: StepChance, Text: "uniform(" + low.String() + ", " + high.String() + ")", Value: brief(result)})
 		}

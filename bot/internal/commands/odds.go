@@ -28,7 +28,7 @@ func (c call) odds(ctx context.Context) chat.Response {
 func (in input) odds(ctx context.Context) ([]chat.Reply, error) {
 	private := in.flag("private")
 	return in.answer(ctx, private, question{in.replyKey("odds", private), func(ctx context.Context) (chat.Reply, time.Duration, error) {
-		answer, err := calc.Odds(ctx, in.program, calc.OddsOptions{Sampling: in.sampling()})
+		answer, err := solve(ctx, in.program, calc.OddsOptions{Sampling: in.sampling()})
 		if err != nil {
 			return chat.Reply{}, 0, err
 		}

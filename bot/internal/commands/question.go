@@ -2,9 +2,11 @@ package commands
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"saikoro/bot/internal/chat"
+	"saikoro/bot/internal/queue"
 	"saikoro/calc"
 )
 
@@ -38,6 +40,19 @@ func (c call) ask(ctx context.Context, q question) (chat.Reply, error) {
 		return err
 	})
 	return known.reply, err
+}
+
+// solve is calc.Odds, except that a question on trial waits its turn sooner than be sampled:
+// with so little time, calc passes over exact methods that a worker could finish.
+func solve(ctx context.Context, program *calc.Program, options calc.OddsOptions) (*calc.Answer, error) {
+	if !queue.OnTrial(ctx) {
+		return calc.Odds(ctx, program, options)
+	}
+	answer, err := calc.Odds(ctx, program, calc.OddsOptions{NoSampling: true})
+	if errors.Is(err, calc.ErrNeedsSampling) {
+		return nil, context.DeadlineExceeded
+	}
+	return answer, err
 }
 
 func lifeOf(a *calc.Answer) time.Duration {

@@ -48,7 +48,7 @@ func (c call) simOptions() (calc.SampleOptions, error) {
 }
 
 func (in input) simulate(ctx context.Context, options calc.SampleOptions) (chat.Reply, time.Duration, error) {
-	exact, err := calc.Odds(ctx, in.program, calc.OddsOptions{NoSampling: true})
+	exact, err := solve(ctx, in.program, calc.OddsOptions{NoSampling: true})
 	if errors.Is(err, calc.ErrNeedsSampling) {
 		exact = nil
 	} else if err != nil {

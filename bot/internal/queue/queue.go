@@ -57,8 +57,14 @@ func (q *Queue) try(ctx context.Context, player string, job func(context.Context
 		return true, err
 	}
 	defer q.express.leave()
-	trial, cancel := context.WithTimeout(ctx, q.trial)
+	trial, cancel := context.WithTimeout(context.WithValue(ctx, trialKey{}, true), q.trial)
 	defer cancel()
 	err = job(trial)
 	return ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded), err
 }
+
+type trialKey struct{}
+
+// OnTrial reports whether a job runs under the short deadline. One that could do better with more time
+// should then return context.DeadlineExceeded, and so wait for a worker.
+func OnTrial(ctx context.Context) bool { return ctx.Value(trialKey{}) != nil }

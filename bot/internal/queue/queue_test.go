@@ -133,3 +133,20 @@ func TestAPanicFreesTheWorker(t *testing.T) {
 	}()
 	_ = q.Do(t.Context(), "a", func(context.Context) error { panic("in a job") })
 }
+
+func TestAJobCanDeclineItsTrial(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		tb := table{queue: New(Config{Workers: 1, Length: 1, PerPlayer: 1, Trial: trial})}
+		tb.ask(t.Context(), "a", time.Minute)
+		var trials []bool
+		err := tb.queue.Do(t.Context(), "b", func(ctx context.Context) error {
+			if trials = append(trials, OnTrial(ctx)); OnTrial(ctx) {
+				return context.DeadlineExceeded
+			}
+			return nil
+		})
+		if tb.jobs.Wait(); err != nil || !slices.Equal(trials, []bool{true, false}) {
+			t.Errorf("%v, after the runs %v", err, trials)
+		}
+	})
+}

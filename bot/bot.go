@@ -18,6 +18,7 @@ import (
 type Bot struct {
 	config  Config
 	store   *store.Store
+	cores   int             // as New found them: a process may raise GOMAXPROCS afterwards
 	timings discord.Timings // which tests shorten
 }
 
@@ -34,7 +35,7 @@ func New(config Config) (*Bot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Bot{config: config, store: opened}, nil
+	return &Bot{config: config, store: opened, cores: cores()}, nil
 }
 
 // Serve runs the bot on Discord until ctx ends, finishes the replies in flight, and returns nil.
@@ -76,7 +77,7 @@ func (b *Bot) handler(local bool) *commands.Handler {
 	return commands.New(commands.Config{
 		Store: b.store, Limits: c.Limits, Logger: c.Logger, Local: local, PlainMessages: c.PlainMessages,
 		PublicLang: chat.Lang(c.PublicLanguage), PrivateLang: chat.Lang(c.PrivateLanguage),
-		Workers: c.Workers, QueueLength: c.QueueLength, CacheBytes: c.CacheBytes,
+		Cores: b.cores, Workers: c.Workers, QueueLength: c.QueueLength, CacheBytes: c.CacheBytes,
 		RequestsPerMinute: c.RequestsPerMinute, Burst: c.RequestBurst,
 	})
 }

@@ -85,9 +85,11 @@ func (c Config) filled() Config {
 	c.Limits.Memory = cmp.Or(c.Limits.Memory, defaults.Limits.Memory)
 	c.RequestsPerMinute = cmp.Or(c.RequestsPerMinute, defaults.RequestsPerMinute)
 	c.RequestBurst = cmp.Or(c.RequestBurst, defaults.RequestBurst)
-	c.Workers = cmp.Or(c.Workers, min(max(1, runtime.GOMAXPROCS(0)-1), 4)) // A core is left for rolls.
+	c.Workers = cmp.Or(c.Workers, min(max(1, cores()-1), 4)) // A core is left for rolls.
 	c.QueueLength = cmp.Or(c.QueueLength, defaults.QueueLength)
 	c.CacheBytes = cmp.Or(c.CacheBytes, defaults.CacheBytes)
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	return c
 }
+
+func cores() int { return min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) }

@@ -66,7 +66,10 @@ func serve(settings bot.Config) error {
 	}
 	ctx, release := untilSignal(os.Interrupt, syscall.SIGTERM)
 	defer release()
-	return withBot(settings, func(b *bot.Bot) error { return b.Serve(ctx) })
+	return withBot(settings, func(b *bot.Bot) error {
+		keepThreadsSpare() // only now, for the bot has sized its workers by the true number of cores
+		return b.Serve(ctx)
+	})
 }
 
 // console leaves Ctrl-C to the console, where it stops one calculation.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 )
 
@@ -19,5 +20,14 @@ func tuneForCalculation(budget int64) {
 	limitMemory(budget/2*3 + 64<<20)
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
+	}
+}
+
+// keepThreadsSpare lets a roll start at once while calculations fill the cores. With no thread free, Go
+// notices a packet and preempts a goroutine only every 10 ms or so, and a roll needs several such turns.
+func keepThreadsSpare() {
+	const spare = 2
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spare)
 	}
 }

@@ -28,6 +28,7 @@ type Config struct {
 	// Local is for one player at a terminal: no rate limit, text in place of charts, and every core.
 	Local bool
 
+	Cores             int // that calculations may count on: GOMAXPROCS
 	Workers           int // heavy calculations at once: one less than the cores, and from 1 to 4
 	QueueLength       int // heavy calculations that may wait: 32
 	CacheBytes        int // 16 MiB
@@ -61,7 +62,7 @@ type Handler struct {
 // New returns a Handler. It does not close the store.
 func New(config Config) *Handler {
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
-	cores := min(runtime.NumCPU(), runtime.GOMAXPROCS(0))
+	cores := cmp.Or(config.Cores, runtime.GOMAXPROCS(0))
 	spare := max(cores-1, 1) // One core is left for rolls.
 	line := queue.Config{
 		Workers:   cmp.Or(config.Workers, min(spare, 4)),

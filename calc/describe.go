@@ -34,6 +34,11 @@ func (g gaps) any() bool {
 	return g.success || g.mean || g.variance || g.outcomes || g.verdicts || g.possible || slices.ContainsFunc(g.sides, gaps.any)
 }
 
+// inDetail reports whether the gaps leave an answer its main figures.
+func (g gaps) inDetail() bool {
+	return !g.success && !g.mean && !g.verdicts && !g.possible && !slices.ContainsFunc(g.sides, func(side gaps) bool { return !side.inDetail() })
+}
+
 func isTrue(v value.Value) bool { return v == value.Bool(true) }
 
 // describe fills an answer with the figures that the program's form calls for.
@@ -218,7 +223,7 @@ func (a *Answer) markSuccesses(test value.Op) {
 }
 
 func (a *Answer) settleMethod() {
-	if a.Samples > 0 && a.Sides == nil && a.Success == nil && a.Mean == nil {
+	if a.Samples > 0 {
 		a.Method = Sampled
 	}
 	for _, f := range []*Figure{a.Success, a.Mean, a.Variance} {

@@ -7,6 +7,7 @@ import (
 
 	"saikoro/calc/internal/core"
 	"saikoro/calc/internal/exact"
+	"saikoro/calc/internal/fault"
 	"saikoro/calc/internal/roller"
 	"saikoro/calc/internal/value"
 )
@@ -30,6 +31,9 @@ func Odds(ctx context.Context, p *Program, options OddsOptions) (*Answer, error)
 		if answers[i], missing[i], err = p.solve(engine, cell); err != nil {
 			return nil, err
 		}
+		if p.core.Axes != nil && missing[i].inDetail() { // A table shows no more than that.
+			missing[i] = gaps{}
+		}
 		if !missing[i].any() {
 			continue
 		}
@@ -49,12 +53,13 @@ func Odds(ctx context.Context, p *Program, options OddsOptions) (*Answer, error)
 	}
 	oracle := p.oracle(ctx)
 	for i, cell := range cells {
-		if missing[i].any() {
-			sampled, err := s.cell(ctx, p, oracle, i, cell)
-			if err != nil {
-				return nil, err
-			}
+		if !missing[i].any() {
+			continue
+		}
+		if sampled, err := s.cell(ctx, p, oracle, i, cell); err == nil {
 			missing[i].fill(answers[i], sampled)
+		} else if !fault.IsRollLimit(err) || !missing[i].inDetail() { // An exact mean holds even if a roll may run too long.
+			return nil, err
 		}
 	}
 	return p.assemble(cells, answers), nil

@@ -22,6 +22,7 @@ const (
 type Budget struct {
 	ctx       context.Context
 	deadline  time.Time
+	pressed   time.Time
 	maxSteps  float64
 	memory    float64
 	held      float64
@@ -33,6 +34,7 @@ func New(ctx context.Context, allowed time.Duration, memory int64) *Budget {
 	return &Budget{
 		ctx:       ctx,
 		deadline:  time.Now().Add(allowed),
+		pressed:   time.Now().Add(allowed / 4),
 		maxSteps:  operationShare * float64(allowed),
 		memory:    float64(memory),
 		untilPoll: stepsPerPoll,
@@ -91,8 +93,8 @@ func (b *Budget) Held() float64 { return b.held }
 // Until moves the deadline.
 func (b *Budget) Until(deadline time.Time) { b.deadline = deadline }
 
-// LimitSteps sets the size of the largest operation that Affords allows.
-func (b *Budget) LimitSteps(steps float64) { b.maxSteps = steps }
+// Pressed reports whether so much of the time is gone that a bounded answer is better than trying for an exact one.
+func (b *Budget) Pressed() bool { return time.Now().After(b.pressed) }
 
 // AddSteps estimates adding two numbers of so many bits.
 func AddSteps(bits int) float64 { return 12 + float64(bits)/100 }

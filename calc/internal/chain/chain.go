@@ -53,6 +53,9 @@ type Graph struct {
 	*dist.Work
 	// Rounding keeps weights short, at the price of results that are only bounded.
 	Rounding bool
+	// Shallowest expands each state at the least depth at which it is called. Otherwise the
+	// search goes deep first, which soon shows up a recursion that has no end of states.
+	Shallowest bool
 
 	states, stamp int
 }
@@ -90,9 +93,13 @@ func (g *Graph) Choice(s *State) int {
 func (g *Graph) explore(root *State) (decisions []*State) {
 	g.stamp++
 	stamp := g.stamp
-	for stack := []*State{root}; len(stack) > 0; {
-		s := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
+	for waiting := []*State{root}; len(waiting) > 0; {
+		var s *State
+		if g.Shallowest {
+			s, waiting = waiting[0], waiting[1:]
+		} else {
+			s, waiting = waiting[len(waiting)-1], waiting[:len(waiting)-1]
+		}
 		switch {
 		case s.expanding:
 			fault.Abort(ErrTangled)
@@ -109,7 +116,7 @@ func (g *Graph) explore(root *State) (decisions []*State) {
 		if s.stamp = stamp; s.Goal != NoChoice {
 			decisions = append(decisions, s)
 		}
-		stack = appendLinked(stack, s.options...)
+		waiting = appendLinked(waiting, s.options...)
 	}
 	return decisions
 }
@@ -192,7 +199,7 @@ func (g *Graph) solve(root *State) {
 	root.readers++
 	for _, members := range components {
 		for i, d := range g.solveComponent(members) {
-			if g.Rounding {
+			if g.Rounding || d.Open() && g.Pressed() {
 				d = g.Rounded(d)
 			}
 			g.Hold(d.Bytes())

@@ -14,11 +14,11 @@ import (
 // negative. Then the chance of each total follows from those of lower totals.
 func (l loop) climbs() bool {
 	listable := func(d *dist.Dist) bool {
-		_, tailed := d.UpperTail()
-		return d.Whole() && (tailed || !d.Open())
+		_, tailed := d.Known().UpperTail()
+		return d.Whole() && (tailed || !d.Known().Open())
 	}
 	return !slices.ContainsFunc(l.exits, func(d *dist.Dist) bool { return !listable(d) }) && !l.anyTerm(func(t term) bool {
-		return len(t.links) > 1 || subtracts(t) || !listable(t.addend()) || t.addend().Bounds().Low < 0
+		return len(t.links) > 1 || subtracts(t) || !listable(t.addend()) || t.addend().Known().Len() == 0 || t.addend().Known().Bounds().Low < 0
 	})
 }
 
@@ -39,6 +39,7 @@ type ladder struct {
 	exitDen     *big.Int
 	riseDen     *big.Int
 	ways        int
+	rounds      bool // its weights are rounded down, and all that they leave is unknown
 }
 
 // climb returns nil if the results are too long to list.
@@ -46,10 +47,16 @@ func (l loop) climb(masses []*big.Rat) []*dist.Dist {
 	n := len(l.members)
 	level, columns := newMatrix(n), make([][]*dist.Dist, n)
 	l.Require(50*float64(n)*float64(n), 8*float64(n)*float64(n))
+	d, exits := ladder{Work: l.Work, rises: make([][]rise, n), rounds: l.Pressed()}, make([]*dist.Dist, n)
+	known := func(part *dist.Dist) *dist.Dist {
+		d.rounds = d.rounds || part.Known() != part
+		return part.Known()
+	}
 	for i, form := range l.terms {
+		exits[i] = known(l.exits[i])
 		for _, t := range form {
 			to := t.links[0].member
-			zero, above := l.Partition(t.addend(), value.LessEqual, value.Int(0))
+			zero, above := l.Partition(known(t.addend()), value.LessEqual, value.Int(0))
 			if zero.Len() > 0 {
 				level.add(i, to, zero.Mass().Rat())
 			}
@@ -62,7 +69,7 @@ func (l loop) climb(masses []*big.Rat) []*dist.Dist {
 		}
 	}
 	s, _ := eliminate(l.Work, level) // a part of the calls, which are known to end
-	d := ladder{Work: l.Work, exits: s.dists(l.exits), rises: make([][]rise, n)}
+	d.exits = s.dists(exits)
 	for to, column := range columns {
 		if column == nil {
 			continue
@@ -74,7 +81,10 @@ func (l loop) climb(masses []*big.Rat) []*dist.Dist {
 		}
 	}
 	if d.ways == 0 {
-		return d.exits
+		return s.dists(l.exits)
+	}
+	if !slices.ContainsFunc(d.exits, func(exits *dist.Dist) bool { return exits.Len() > 0 }) {
+		return nil
 	}
 	d.measure()
 	levels, ok := d.horizon(masses)
@@ -110,10 +120,20 @@ func (d *ladder) measure() {
 	d.shortest, d.levels = max(1, d.shortest/d.step), math.Floor((end-first)/float64(d.step))
 }
 
+// affords turns to rounding when exact weights would grow too long.
 func (d *ladder) affords(levels int) bool {
+	const share = 4 // for the other loops, and for what is done with the results
 	bits, n := d.exitDen.BitLen()+levels/int(d.shortest)*d.riseDen.BitLen(), len(d.exits)
+	if d.rounds {
+		bits = d.RoundedBits()
+	}
 	each := budget.MulSteps(bits, d.riseDen.BitLen()) + budget.AddSteps(bits)
-	return d.Affords(float64(levels)*float64(d.ways+8*n)*each, float64(levels*n)*budget.Bytes(bits))
+	steps, bytes := float64(levels)*float64(d.ways+8*n)*each, float64(levels*n)*budget.Bytes(bits)
+	if d.rounds || d.Affords(share*steps, 2*bytes) {
+		return d.Affords(steps, bytes)
+	}
+	d.rounds = true
+	return d.affords(levels)
 }
 
 // horizon finds, in floats, how many levels leave at most Rest of each result.
@@ -158,18 +178,27 @@ func (d *ladder) horizon(masses []*big.Rat) (levels int, ok bool) {
 	return levels, levels > 0 && d.affords(levels) && float64(d.first)+float64(levels)*float64(d.step) < value.Limit
 }
 
-// list works out the weights level by level. Level x has been through at most x/shortest rises, so each division is exact.
+// list works out the weights level by level. Level x has been through at most x/shortest rises, so with that many in the
+// denominator each division is exact.
 func (d *ladder) list(levels int, masses []*big.Rat) []*dist.Dist {
-	scale := dist.Pow(d.riseDen, (levels-1)/int(d.shortest))
-	den := new(big.Int).Mul(scale, d.exitDen)
+	den, rest := new(big.Int).Lsh(big.NewInt(1), uint(d.RoundedBits())), dist.Unknown
+	if !d.rounds {
+		den.Mul(dist.Pow(d.riseDen, (levels-1)/int(d.shortest)), d.exitDen)
+		rest = value.AtLeast(d.first + int64(levels)*d.step)
+	}
 	weights := make([]dist.Poly, len(d.exits))
 	for i, exits := range d.exits {
 		weights[i] = dist.NewPoly(levels, den.BitLen())
-		factor := new(big.Int).Quo(den, exits.Den)
+		factor := den
+		if !d.rounds {
+			factor = new(big.Int).Quo(den, exits.Den)
+		}
 		for j, v := range exits.Values[:exits.Numbers()] {
 			if x := (v.N - d.first) / d.step; x < int64(levels) {
 				d.Spend(int(budget.MulSteps(factor.BitLen(), exits.Den.BitLen())))
-				weights[i][x].Mul(&exits.Weights[j], factor)
+				if weight := weights[i][x].Mul(&exits.Weights[j], factor); d.rounds {
+					weight.Quo(weight, exits.Den)
+				}
 			}
 		}
 		for k, r := range d.rises[i] {
@@ -197,7 +226,7 @@ func (d *ladder) list(levels int, masses []*big.Rat) []*dist.Dist {
 	}
 	results := make([]*dist.Dist, len(weights))
 	for i, p := range weights {
-		results[i] = p.Dist(d.first, d.step, den).WithRest(value.AtLeast(d.first+int64(levels)*d.step), dist.WeightOf(masses[i])).Reduced()
+		results[i] = p.Dist(d.first, d.step, den).WithRest(rest, dist.WeightOf(masses[i])).Reduced()
 	}
 	return results
 }

@@ -184,6 +184,14 @@ func (d *Dist) Slice(first, end int) *Dist {
 	return &Dist{Values: d.Values[first:end:end], Weights: d.Weights[first:end:end], Den: d.Den}
 }
 
+// Known is d without the outcome of which nothing is known.
+func (d *Dist) Known() *Dist {
+	if d.Len() > 0 && d.Values[d.Len()-1].Kind == value.Unknown {
+		return d.Slice(0, d.Len()-1)
+	}
+	return d
+}
+
 // Normalized is d on the condition that one of its outcomes comes up. It must have one.
 func (d *Dist) Normalized() *Dist {
 	mass := d.Mass()

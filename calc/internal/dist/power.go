@@ -54,6 +54,11 @@ func (w *Work) Power(die *Dist, n int) *Dist {
 	return d
 }
 
+// PolyPower is p to the n, whose coefficients have at most so many bits. The first of p is not zero.
+func (w *Work) PolyPower(p Poly, n, bits int) Poly {
+	return newRecurrence(p, Poly{*one}, n).expand(w, Pow(&p[0], n), n*(len(p)-1)+1, bits)
+}
+
 func times(face int64, n int) int64 {
 	total, err := value.Binary(value.Multiply, value.Int(face), value.Int(int64(n)))
 	check(err)

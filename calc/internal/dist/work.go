@@ -90,9 +90,12 @@ func (w *Work) Loosened(d *Dist) *Dist {
 	})
 }
 
+// RoundedBits is the precision at which rounding loses far less than Rest.
+func (w *Work) RoundedBits() int { return 40 - math.Ilogb(w.Rest) }
+
 // Rounded rounds long weights down, and leaves what they lose unknown. It keeps an iteration from growing them without end.
 func (w *Work) Rounded(d *Dist) *Dist {
-	bits := 40 - math.Ilogb(w.Rest)
+	bits := w.RoundedBits()
 	if d.Den.BitLen() <= bits+64 {
 		return d
 	}

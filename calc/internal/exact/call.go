@@ -22,23 +22,24 @@ type caller struct {
 	site  ast.Span
 }
 
-// state finds or makes the state of a call. Past the depth of an unrolled pass, it is nil.
+// state finds or makes the state of a call. Past the depth that the pass follows, it is nil.
 func (p *pass) state(f *plan.Function, args []value.Value) *chain.State {
 	here := caller{site: p.span}
 	if p.caller != nil {
 		here.depth, here.scale = p.caller.depth+1, p.caller.scale
 	}
-	if p.key = p.keyOf(f.ID, args); p.setting.unroll > 0 {
-		if here.depth > p.setting.unroll {
-			return nil
-		}
+	if p.key = p.keyOf(f.ID, args); p.setting.unrolled {
 		p.key = binary.AppendUvarint(p.key, uint64(here.depth))
 	}
 	p.Spend(100 + 5*len(p.key))
 	if s := p.states[string(p.key)]; s != nil {
 		return s
 	}
-	p.watchGrowth(&here, args)
+	if p.setting.depth == 0 {
+		p.watchGrowth(&here, args)
+	} else if here.depth > p.setting.depth {
+		return nil
+	}
 	slots := make(frame, f.Slots)
 	copy(slots, args)
 	bytes := 4 * len(p.key)
@@ -54,7 +55,7 @@ func (p *pass) state(f *plan.Function, args []value.Value) *chain.State {
 // watchGrowth guesses, long before memory would run out, that the states have no end. A wrong guess costs only exactness.
 func (p *pass) watchGrowth(here *caller, args []value.Value) {
 	const deep, margin, longDecimal = 500, 8, 400
-	if here.depth > 0 && here.depth < deep || p.setting.unroll > 0 {
+	if here.depth > 0 && here.depth < deep {
 		return
 	}
 	largest := 0.0

@@ -2,7 +2,7 @@
 //
 // This file is the one place that decides how much exactness to give up. A view is first tried
 // exactly, and again with a further horizon while that makes more of it exact. If it is too
-// large or has no end of states, it is sketched or unrolled. What is then still open is the sampler's.
+// large or has no end of states, it is sketched or followed to some depth. What is then still open is the sampler's.
 package exact
 
 import (
@@ -22,11 +22,11 @@ import (
 )
 
 const (
-	firstRest   = 1e-15
-	maxRetries  = 6
-	maxExtra    = 200_000
-	firstUnroll = 32
-	maxUnroll   = 4096
+	firstRest  = 1e-15
+	maxRetries = 6
+	maxExtra   = 200_000
+	firstDepth = 32
+	maxDepth   = 4096
 )
 
 // Engine answers for one program, within one budget. Its views and cells share their work. It serves one goroutine.
@@ -58,7 +58,7 @@ func isRefusal(err error) bool {
 	return refusal
 }
 
-// isEndless reports whether a pass failed for want of unrolling.
+// isEndless reports whether a pass failed for want of a limit on its depth.
 func isEndless(err error) bool {
 	return errors.Is(err, errRunaway) || errors.Is(err, chain.ErrTangled) || fault.Is(err, fault.LongDecimal)
 }
@@ -122,7 +122,7 @@ func (e *Engine) View(root core.Node, cell []value.Value, form Form) (*View, err
 	case err == nil:
 		view, err = e.refine(q, view)
 	case isEndless(err):
-		view, err = e.unroll(q)
+		view, err = e.deepen(q)
 	case errors.Is(err, budget.ErrSpent):
 		view, err = e.try(q, setting{Horizon: e.horizon, sketch: true}, 0.5)
 	}
@@ -181,21 +181,25 @@ func (e *Engine) refine(q question, view *View) (*View, error) {
 	return view, nil
 }
 
-// unroll follows recursion deeper and deeper, for as long as what is left unknown promises to vanish.
-func (e *Engine) unroll(q question) (*View, error) {
-	for depth, before := firstUnroll, 1.0; ; {
-		view, err := e.try(q, setting{Horizon: e.horizon, unroll: depth}, 0.8)
+// deepen follows recursion deeper and deeper, for as long as what is left unknown promises to vanish.
+func (e *Engine) deepen(q question) (*View, error) {
+	for depth, before, unrolled := firstDepth, 1.0, false; ; {
+		view, err := e.try(q, setting{Horizon: e.horizon, depth: depth, unrolled: unrolled}, 0.8)
+		if errors.Is(err, chain.ErrTangled) && !unrolled {
+			unrolled = true
+			continue
+		}
 		if err != nil || view.open <= dist.Tolerance/100 {
 			return view, err
 		}
 		next := 2 * depth
 		if view.open < before { // It fell by this much over the last half of the depth.
 			needed := float64(depth) * (1 + math.Log(dist.Tolerance/100/view.open)/math.Log(view.open/before)/2)
-			if next = int(min(4*float64(depth), 1.1*needed+2)); needed > maxUnroll && depth > 4*firstUnroll {
+			if next = int(min(4*float64(depth), 1.1*needed+2)); needed > maxDepth && depth > 4*firstDepth {
 				return view, nil
 			}
 		}
-		if next > maxUnroll || view.open >= before && depth >= maxUnroll/8 {
+		if next > maxDepth || view.open >= before && depth >= maxDepth/8 {
 			return view, nil
 		}
 		depth, before = next, view.open

@@ -31,7 +31,7 @@ func (p *pass) memoize(n *plan.Node, values []value.Value, slots []int, f frame,
 		p.memos = append(p.memos, make([]memo, p.planner.Nodes()-len(p.memos))...)
 	}
 	m := &p.memos[n.ID]
-	if n.Calls && p.setting.unroll > 0 || m.misses > trial+20*m.hits {
+	if n.Calls && p.setting.depth > 0 || m.misses > trial+20*m.hits {
 		return work()
 	}
 	p.key = p.keyOf(n.ID, values)
@@ -44,7 +44,7 @@ func (p *pass) memoize(n *plan.Node, values []value.Value, slots []int, f frame,
 		return d
 	}
 	key := string(p.key)
-	if err := p.failed[key]; err != nil && !p.setting.sketch && p.setting.unroll == 0 {
+	if err := p.failed[key]; err != nil && !p.setting.sketch && p.setting.depth == 0 {
 		fault.Abort(err)
 	}
 	p.pending = append(p.pending, key)

@@ -15,8 +15,10 @@ type frame []value.Value
 type setting struct {
 	dist.Horizon
 	sketch bool
-	// unroll, when above 0, is how many calls deep recursion is followed instead of being solved.
-	unroll int
+	// depth, when above 0, is how many calls deep recursion is followed.
+	depth int
+	// unrolled makes a call at each depth a state of its own, so that there are no loops to solve.
+	unrolled bool
 }
 
 // pass is what has been worked out under one setting. It is of no further use once it has aborted.
@@ -45,7 +47,7 @@ func (e *Engine) newPass(s setting) *pass {
 	e.budget.Release(e.budget.Held() - e.retained)
 	w := &dist.Work{Budget: e.budget, Horizon: s.Horizon, Sketch: s.sketch}
 	return &pass{
-		Engine: e, Work: w, setting: s, graph: chain.Graph{Work: w, Rounding: s.unroll > 0},
+		Engine: e, Work: w, setting: s, graph: chain.Graph{Work: w, Rounding: s.depth > 0, Shallowest: s.depth > 0},
 		states: map[string]*chain.State{}, dice: map[[2]int64]*dist.Dist{},
 	}
 }

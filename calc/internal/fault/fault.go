@@ -141,3 +141,8 @@ func Is(err error, kind dicelang.Kind) bool {
 	refusal, ok := errors.AsType[*dicelang.Error](err)
 	return ok && refusal.Kind == kind
 }
+
+// IsRollLimit reports whether err only says that rolling takes too much.
+func IsRollLimit(err error) bool {
+	return Is(err, RollDiceLimit) || Is(err, CallLimit) || Is(err, DepthLimit) || Is(err, TimeLimit)
+}

@@ -70,6 +70,9 @@ func (in *inliner) body(f *core.Function) core.Node {
 func (in *inliner) expand(n core.Node) core.Node {
 	n = core.Shallow(n)
 	core.Children(n, func(child *core.Node) { *child = in.expand(*child) })
+	if let, ok := n.(*core.Let); ok && isAside(let.Binding) && !core.Mentions(let.Body, let.Var) {
+		return let.Body
+	}
 	call, ok := n.(*core.Call)
 	if !ok || decides(call.Function) || in.recurs(call.Function) {
 		return n
@@ -85,7 +88,7 @@ func (in *inliner) expand(n core.Node) core.Node {
 	in.growth += size
 	bindings, params := make([]core.Binding, len(call.Args)), map[*core.Var]core.Node{}
 	for i, param := range call.Function.Params {
-		bindings[i] = core.Binding{Var: &core.Var{}, Value: call.Args[i]}
+		bindings[i] = core.Binding{Var: new(*param), Value: call.Args[i]}
 		params[param] = &core.Ref{Var: bindings[i].Var}
 	}
 	body = core.Copy(body, params)

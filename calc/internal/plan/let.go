@@ -29,7 +29,7 @@ func (c *compiler) let(n *core.Let, body func(core.Node) *Node) *Node {
 	}
 	c.scope[n.Var] = bound
 	rest := body(n.Body)
-	if least > 0 || isDetail(n.Value) || neverFails(bound) {
+	if least > 0 || neverFails(bound) {
 		return rest
 	}
 	if d := bound.draft; d != nil && d.IsPool() {

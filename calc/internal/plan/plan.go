@@ -92,7 +92,7 @@ func (p *Planner) View(root core.Node) *Node {
 	// A binding that no view needs can still fail. The first view finds out.
 	var unused []core.Node
 	for _, b := range p.bindings {
-		if len(p.views) == 0 && !p.needed[b.Var] && !isDetail(b.Value) {
+		if len(p.views) == 0 && !p.needed[b.Var] && !isAside(b) {
 			unused = append(unused, &core.Ref{Var: b.Var})
 		}
 	}
@@ -116,10 +116,20 @@ func (p *Planner) View(root core.Node) *Node {
 // nothing stands for Void in a core tree.
 var nothing core.Node = &core.Fail{}
 
-// isDetail reports whether n is rolled only to be shown.
-func isDetail(n core.Node) bool {
-	show, ok := n.(*core.Show)
-	return ok && show.Detail != ""
+// isAside reports whether a binding is a game system's own tally of what it has rolled, which cannot fail.
+func isAside(b core.Binding) bool {
+	return b.Var.Name == "" && !core.Contains(b.Value, func(n core.Node) bool {
+		switch n := n.(type) {
+		case *core.Const, *core.Ref, *core.Show:
+			return false
+		case *core.Prim:
+			return n.Op != value.Add && n.Op != value.Len && n.Op != value.Total
+		}
+		return true
+	}) && core.Contains(b.Value, func(n core.Node) bool {
+		prim, ok := n.(*core.Prim)
+		return ok && prim.Op != value.Add
+	})
 }
 
 // Decision plans the function of a decision, and returns it with the arguments that it still takes.

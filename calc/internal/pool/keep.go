@@ -16,8 +16,7 @@ type ranked struct {
 	weight *big.Int
 }
 
-// keeper adds up the k best of n like dice. It conditions on the face of the k-th best and on
-// how many dice are better, which are then plain independent dice.
+// keeper adds up the k best of n like dice.
 type keeper struct {
 	*dist.Work
 	n, k  int
@@ -67,14 +66,18 @@ func (s scorer) keep(g Group, k int, highest bool) *dist.Dist {
 	if r.least, r.limit = int64(k)*lowest, int64(k)*top+1; tailed {
 		r.limit = tail + int64(k-1)*lowest
 	}
-	if s.Sketch || !s.Affords(r.steps(highest && tailed), 3*float64(r.limit-r.least)*budget.Bytes(r.n*r.bits)) {
+	total, steps := r.byThreshold, r.thresholdSteps(highest && tailed)
+	if dropping := r.droppingSteps(); !tailed && dropping < steps {
+		total, steps = r.byDropping, dropping
+	}
+	if s.Sketch || !s.Affords(steps, 3*float64(r.limit-r.least)*budget.Bytes(r.n*r.bits)) {
 		bounds := value.Bounds{Low: float64(r.least), High: float64(r.limit), Whole: true}
 		if tailed {
 			bounds.High = math.Inf(1)
 		}
 		return dist.Opaque(bounds, dist.Certain, nil)
 	}
-	return r.total(worse).Dist(r.least, 1, dist.Pow(die.Den, r.n)).WithRest(value.AtLeast(r.limit), dist.Certain)
+	return total(worse).Dist(r.least, 1, dist.Pow(die.Den, r.n)).WithRest(value.AtLeast(r.limit), dist.Certain)
 }
 
 func (keeper) scoreRange(faces []ranked) (lowest, highest int64) {
@@ -85,25 +88,45 @@ func (keeper) scoreRange(faces []ranked) (lowest, highest int64) {
 	return lowest, highest
 }
 
-// steps estimates total.
-func (r keeper) steps(truncated bool) float64 {
-	changes := 2.0
+// termsPerProduct estimates the work on each coefficient when a polynomial is multiplied by some of the faces.
+func (r keeper) termsPerProduct() float64 {
+	changes := 3
 	for i := 1; i < len(r.faces); i++ {
 		if step := r.faces[i].score - r.faces[i-1].score; step*step != 1 || r.faces[i].weight.Cmp(r.faces[i-1].weight) != 0 {
 			changes += 2
 		}
 	}
+	return float64(min(changes, len(r.faces)/2+1))
+}
+
+func (r keeper) termSteps() float64 {
+	return budget.MulSteps(r.n*r.bits, r.bits) + budget.AddSteps(r.n*r.bits)
+}
+
+// thresholdSteps estimates byThreshold.
+func (r keeper) thresholdSteps(truncated bool) float64 {
 	thresholds, width := float64(len(r.faces)), float64(r.limit-r.least)/4
 	if truncated {
 		thresholds, width = thresholds/float64(r.k), 2*width
 	}
-	bits := r.n * r.bits
-	perTerm := budget.MulSteps(bits, r.bits) + budget.AddSteps(bits)
-	return thresholds * float64(r.k) * (width*min(changes, float64(len(r.faces))/2+1)*perTerm + 3*budget.MulSteps(bits, bits)/4)
+	return thresholds * float64(r.k) * (width*r.termsPerProduct()*r.termSteps() + budget.MulSteps(r.n*r.bits, r.n*r.bits))
 }
 
-// total returns the weights from least up to limit. rest is the weight of all the faces, and of a tail that ranks below them.
-func (r keeper) total(rest *big.Int) dist.Poly {
+// poly lays out the weights of some faces by their score above lowest, as far as a length.
+func (keeper) poly(faces []ranked, lowest int64, length int) dist.Poly {
+	p := make(dist.Poly, length)
+	for _, face := range faces {
+		if i := int(face.score - lowest); i < length {
+			p[i].Add(&p[i], face.weight)
+		}
+	}
+	return p
+}
+
+// byThreshold returns the weights from least up to limit. It conditions on the face of the k-th best
+// and on how many dice are better, which are then plain independent dice. rest is the weight of all
+// the faces, and of a tail that ranks below them.
+func (r keeper) byThreshold(rest *big.Int) dist.Poly {
 	total := dist.NewPoly(int(r.limit-r.least), r.n*r.bits)
 	for i, face := range r.faces {
 		rest = new(big.Int).Sub(rest, face.weight)
@@ -154,13 +177,7 @@ func (r keeper) horner(threshold int, lowest int64, coefficients []*big.Int) (p 
 	}
 	room := int(r.limit - at)
 	_, highest := r.scoreRange(r.faces[:threshold+1])
-	better := make(dist.Poly, min(int(highest-lowest)+1, room))
-	for _, face := range r.faces[:threshold] {
-		if i := int(face.score - lowest); i < len(better) {
-			better[i].Add(&better[i], face.weight)
-		}
-	}
-	factor := dist.NewFactor(better, r.bits)
+	factor := dist.NewFactor(r.poly(r.faces[:threshold], lowest, min(int(highest-lowest)+1, room)), r.bits)
 	p = dist.Poly{*coefficients[r.k-1]}
 	for a := r.k - 2; a >= 0; a-- {
 		// With a dice still to come, there are up to 2^n ways and n-a dice.

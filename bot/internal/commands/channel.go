@@ -31,8 +31,8 @@ func (c call) system(context.Context) chat.Response {
 	name := txt.Fold(c.Values["name"])
 	systems := calc.Systems()
 	id := ""
-	if at := slices.IndexFunc(systems, func(id string) bool { return strings.EqualFold(id, name) }); at >= 0 {
-		id = systems[at]
+	if page, found := help.Find(chat.English, name); found && slices.Contains(systems, page.Topic) { // by ID, or part of a title
+		id = page.Topic
 	} else if name != "" && name != inherit {
 		return c.refuse(problem("cmd_system_unknown", "name", reply.Code(c.Values["name"], shownName), "systems", strings.Join(systems, ", ")))
 	}

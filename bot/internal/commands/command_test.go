@@ -160,6 +160,13 @@ func TestHelp(t *testing.T) {
 	}
 }
 
+func TestASystemIsFoundByPartOfItsTitle(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann")
+	ann.slash("system", "name", "エモクロア").public("Emoklore")
+	ann.slash("system", "name", "shadowrun").private("ShadowRun4")
+	ann.slash("system", "name", "macros").private("no game system")
+}
+
 func TestSystem(t *testing.T) {
 	const sixth, seventh = "致命的失敗", "イクストリーム"
 	tb := newTable(t, Config{PublicLang: chat.Japanese})

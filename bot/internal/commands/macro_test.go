@@ -243,3 +243,9 @@ func TestEveryFaultOfTheStoreHasItsOwnWords(t *testing.T) {
 		}
 	}
 }
+
+func TestAPaletteReportGivesThePalettesOwnFixes(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann")
+	ann.submit(ann.slash("macro palette"), "CC<={SAN} check\n1d3{DB} fist\n//DB=+1d4").private("//SAN=50", "Put + before it")
+	ann.roll("1d6+DEX").private("“DEX”", "#")
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"saikoro/bot/internal/chat"
 	"saikoro/bot/internal/messages"
@@ -78,8 +79,16 @@ func (c call) paletteReport(read palette.Palette) chat.Reply {
 }
 
 func (c call) whySkipped(skipped palette.Skipped) string {
-	if refused, ok := errors.AsType[*dicelang.Error](skipped.Err); ok {
-		return messages.Refusal(c.lang(true), refused)
+	refused, ok := errors.AsType[*dicelang.Error](skipped.Err)
+	if !ok {
+		return c.say("cmd_palette_why_" + string(skipped.Reason))
 	}
-	return c.say("cmd_palette_why_" + string(skipped.Reason))
+	// In CCFOLIA, {name} may be a piece's status, and is replaced as text. Both have a fix of their own.
+	switch name, text := reply.NameAsTyped(skipped.Text, refused), refused.Args["text"]; {
+	case refused.Kind == "unknown-name" && strings.Contains(skipped.Text, "{"+name+"}"):
+		return c.say("cmd_palette_why_undefined", "name", name)
+	case refused.Kind == "leftover-text" && strings.HasPrefix(text, "{"):
+		return c.say("cmd_palette_why_unjoined", "text", text)
+	}
+	return messages.Refusal(c.lang(true), refused)
 }

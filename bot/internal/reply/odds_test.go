@@ -158,6 +158,7 @@ func TestARollTellsTheChanceThatItHad(t *testing.T) {
 		{"2d6", "5 5", "Mean 7 · 10 or more: 16.67%"},
 		{"2d6", "1 1", "Mean 7 · the lowest possible"},
 		{"1DM<=5", "1", "Chance of success 50.00% · Double 10.00%"},
+		{"SG>=7", "3 4", "Chance of success 58.33%"},
 		{"d6 vs d6", "1 2", "A wins 41.67%"},
 		{`d{"sun", "rain", "rain"}`, "1", "Chance of this result 33.33%"},
 	} {

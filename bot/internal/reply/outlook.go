@@ -125,7 +125,7 @@ func (s Style) chanceOfResult(o *Outlook, r *calc.Result) string {
 		switch verdict := o.verdicts[i]; {
 		case !o.ruled:
 			return s.say("roll_chance_of_result", "chance", verdict.chance.String())
-		case o.success == nil || verdict.chance != *o.success:
+		case o.success == nil || verdict.chance != *o.success && !isBare(verdict.label):
 			return s.verdict(verdict.label, true) + " " + verdict.chance.String()
 		}
 	}

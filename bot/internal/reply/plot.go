@@ -40,7 +40,7 @@ func (s Style) textPlot(a, exact *calc.Answer) string {
 	columns := [][]string{binNames(histograms)}
 	for i, h := range histograms {
 		calculated := i == 1 && len(a.Sides) == 0 // the column beside a sample
-		columns = append(columns, shares(h, drawnFromSample(a) && !calculated), textBars(h, chart.Tallest(histograms), plotWidth/len(series), marked))
+		columns = append(columns, shares(h, len(series[i]), drawnFromSample(a) && !calculated || len(a.Density) > 0), textBars(h, chart.Tallest(histograms), plotWidth/len(series), marked))
 	}
 	if titles != nil {
 		columns[0] = append([]string{""}, columns[0]...)
@@ -61,7 +61,7 @@ func plotted(a *calc.Answer) []chart.Point {
 	if len(a.Density) < 2 {
 		return masses(a.Outcomes)
 	}
-	const slivers = 16
+	const slivers = 256
 	var points []chart.Point
 	for i, to := range a.Density[1:] {
 		from := a.Density[i]
@@ -94,9 +94,10 @@ func binNames(histograms []chart.Histogram) []string {
 	return names
 }
 
-func shares(h chart.Histogram, sampled bool) []string {
+// shares writes the chance of each bin, for a distribution of so many values.
+func shares(h chart.Histogram, values int, approximate bool) []string {
 	mark := ""
-	if sampled {
+	if approximate {
 		mark = about
 	}
 	share := func(p float64) string {
@@ -105,6 +106,8 @@ func shares(h chart.Histogram, sampled bool) []string {
 			return ""
 		case p < 0.00005:
 			return "<0.01%"
+		case p == 1 && values == 1 && !approximate:
+			return "100%"
 		case p >= 0.99995:
 			return ">99.99%"
 		}

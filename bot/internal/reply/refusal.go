@@ -22,6 +22,9 @@ func (s Style) Refusal(input string, refusal *dicelang.Error) chat.Reply {
 	for name, value := range refusal.Args {
 		brief.Args[name] = Clip(value, argumentRoom)
 	}
+	if name := NameAsTyped(input, refusal); name != "" {
+		brief.Args["name"] = Clip(name, argumentRoom)
+	}
 	width := 32 // a phone wraps longer lines, and the mark would stray
 	if s.Terminal {
 		width = 72
@@ -43,6 +46,19 @@ func (s Style) Refusal(input string, refusal *dicelang.Error) chat.Reply {
 		}
 	}
 	return card(ColourRefusal, txt.Lines(Escape(messages.Refusal(s.Lang, &brief), messageRoom), shown), place)
+}
+
+// NameAsTyped is the name that a refusal is about, in the player's own letter case if it stands at the place.
+func NameAsTyped(input string, refusal *dicelang.Error) string {
+	name, span, typed := refusal.Args["name"], refusal.Span, txt.SplitLines(input)
+	if span.Start.Line < 1 || span.Start.Line > len(typed) || span.End.Line != span.Start.Line {
+		return name
+	}
+	line, from, to := []rune(typed[span.Start.Line-1]), span.Start.Column-1, span.End.Column-1
+	if from < 0 || from >= to || to > len(line) || txt.Fold(string(line[from:to])) != name {
+		return name
+	}
+	return string(line[from:to])
 }
 
 // mark cuts a line down to the part round a span, at most width cells, and underlines the span.

@@ -141,7 +141,7 @@ func (t *teller) fact(term, value string) string {
 func (t *teller) rounds(e *event) string {
 	told := abridge(t, e.rounds, 0, max(2, t.detail.steps), func(r *round) string {
 		total := ""
-		if e.command != nil && !single(*r) {
+		if e.command != nil && !single(*r) || e.is("DX") && len(e.rounds) > 1 {
 			total = Escape(r.total, termRoom)
 		}
 		return txt.Join(arrow, t.dice(r.dice, e.counted || e.is("DX")), total, t.fact("rating", r.rating))

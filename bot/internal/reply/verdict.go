@@ -34,7 +34,7 @@ func (s Style) outcome(r *calc.Result) string {
 		word = "失敗"
 	}
 	flag := ""
-	switch plain := word == "" || word == "成功" || word == "失敗" || word == "部分的成功"; {
+	switch plain := word == "" || isBare(word) || word == "部分的成功"; {
 	case plain && r.Fumble:
 		flag = "ファンブル"
 	case plain && r.Critical:
@@ -45,6 +45,9 @@ func (s Style) outcome(r *calc.Result) string {
 	}
 	return s.say("roll_flagged", "verdict", s.verdict(word, true), "flag", s.verdict(flag, true))
 }
+
+// isBare reports whether a verdict says no more than success or failure.
+func isBare(word string) bool { return word == "成功" || word == "失敗" }
 
 func colourOf(r *calc.Result) int {
 	switch {

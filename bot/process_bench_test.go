@@ -123,7 +123,7 @@ func (h *host) memory(name string) float64 {
 
 func reportPercentiles(b *testing.B, times []time.Duration) {
 	slices.Sort(times)
-	for _, percent := range []int{50, 99} {
+	for _, percent := range []int{50, 95, 99} {
 		b.ReportMetric(times[len(times)*percent/100].Seconds()*1000, fmt.Sprintf("p%d-ms", percent))
 	}
 }

@@ -30,7 +30,7 @@ func TestCompileRefuses(t *testing.T) {
 		"let x = 1; def f() = x; 2":   "unknown-name@22",
 		"if true then 1 else dex":     "unknown-name@21",
 		"let power = 1; powre":        "mistyped-name@16",
-		"higest(2d6)":                 "mistyped-name@1",
+		"lowesd(2d6)":                 "mistyped-name@1",
 		"1+frobnicate(2)":             "unknown-function@3",
 		"1+lowdie":                    "uncalled-function@3",
 		"mod(d6)":                     "argument-count@1",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"saikoro/calc"
 	"saikoro/dicelang"
@@ -91,7 +92,7 @@ func (n *narrator) absorb(e *event, step calc.Step) bool {
 		return false
 	case e.is("CC") && n.edition == "7" && !e.paired:
 		e.addUnits(step.Value)
-	case step.Depth > e.Depth, e.owesDice():
+	case step.Depth > e.Depth, e.owes(step.Dice):
 		e.rounds = append(e.rounds, round{dice: slices.Clone(step.Dice), total: step.Value})
 	default:
 		return false
@@ -103,11 +104,36 @@ func (e *event) is(heads ...string) bool {
 	return e.command != nil && slices.Contains(heads, e.command.Head)
 }
 
-// owesDice reports whether this is Shadowrun's first throw, whose 6s bring a throw of their own.
-func (e *event) owesDice() bool {
-	return e.is("R") && len(e.rounds) == 1 &&
-		slices.ContainsFunc(e.Dice, func(die calc.Die) bool { return die.Highest }) &&
-		!slices.ContainsFunc(e.Dice, func(die calc.Die) bool { return die.Exploded || die.Hit })
+// isPool reports whether this is B, R or U as every system but Beast Bind reads them. There, nR6 is nBB,
+// which shows in its options or its dropped dice.
+func (e *event) isPool() bool {
+	return e.is("B", "U") || e.is("R") &&
+		!e.has("+", "-", "%", "#", "#A", "$", "&") && !slices.ContainsFunc(e.Dice, func(die calc.Die) bool { return die.Dropped })
+}
+
+func (e *event) has(keys ...string) bool {
+	return slices.ContainsFunc(slices.Concat(e.command.Options, e.command.Trailing), func(o *ast.Option) bool {
+		return slices.Contains(keys, o.Key)
+	})
+}
+
+// owes reports whether this is Shadowrun's first throw, and the next one is of the dice that its 6s bring.
+func (e *event) owes(next []calc.Die) bool {
+	if !e.is("R") || !e.isPool() || len(e.rounds) > 1 {
+		return false
+	}
+	owed := 0
+	for _, die := range e.Dice {
+		if die.Highest && !die.Exploded && !die.Hit {
+			owed++
+		}
+	}
+	for _, die := range next {
+		if die.Round == 0 {
+			owed--
+		}
+	}
+	return owed == 0 && len(next) > 0
 }
 
 // addUnits turns tens dice into the readings that players call out.
@@ -132,7 +158,7 @@ func (e *event) score() {
 	for i := range e.rounds {
 		r := &e.rounds[i]
 		switch {
-		case e.is("K", "HK", "OHK"):
+		case e.is("K", "HK", "OHK") && !e.has("$", "$~", "#"): // with those, the table is not read at the total
 		case e.is("DX") && i+1 < len(e.rounds):
 			markHighest(r.dice, len(e.rounds[i+1].dice))
 			r.total = "10"
@@ -146,8 +172,8 @@ func (e *event) score() {
 	}
 }
 
-// settle marks what shows only once the command's own value is known.
-func (e *event) settle(value string) {
+// settle marks what shows only once the command's own value, and its verdict if it has one, are known.
+func (e *event) settle(value, verdict string) {
 	switch {
 	case e.paired:
 		dice := e.rounds[0].dice
@@ -155,9 +181,10 @@ func (e *event) settle(value string) {
 		for i := range dice {
 			dice[i].Dropped = i != kept
 		}
-	case e.is("B", "R", "U") && e.command.Target != nil && value == e.Value:
+	case !e.isPool() || verdict != "" && !strings.HasSuffix(verdict, "グリッチ"):
+	case e.command.Target != nil && value == e.Value:
 		e.counted = true
-	case e.is("B", "R") && value != e.Value: // Shadowrun counts hits where other systems would add
+	case !e.is("U") && value != e.Value: // Shadowrun counts hits where other systems would add
 		e.counted = true
 		for _, later := range e.rounds[1:] {
 			for _, die := range later.dice {

@@ -65,10 +65,10 @@ func percent(p float64) string {
 		return "<1e-298%"
 	case p < 1e-9:
 		return scientific(strconv.FormatFloat(100*p, 'e', 2, 64)) + "%"
-	case p < 0.001:
+	case p < 1e-6:
 		return strings.TrimRight(strconv.FormatFloat(100*p, 'f', decimalsFor(100*p, 3), 64), "0") + "%"
 	case p < 0.01:
-		return strings.TrimSuffix(strconv.FormatFloat(100*p, 'f', 3, 64), "0") + "%"
+		return strconv.FormatFloat(100*p, 'f', decimalsFor(100*p, 3), 64) + "%"
 	case rest < 1e-10:
 		return ">99.99999999%"
 	case rest < 0.001:

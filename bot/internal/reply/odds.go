@@ -82,7 +82,7 @@ func (s Style) chanceHeading(of string, f *calc.Figure) string {
 	if f.Method == calc.Sampled {
 		interval = s.say("odds_interval", "interval", c.interval())
 	}
-	return txt.Lines("# "+of+c.String(), txt.Join(dot, equals(fraction(f)), s.oneIn(f), interval))
+	return txt.Lines("# "+of+c.String(), txt.Join(dot, s.oneIn(f), fraction(f), interval))
 }
 
 func (s Style) meanInterval(mean *calc.Figure) string {

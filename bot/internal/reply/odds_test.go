@@ -61,7 +61,7 @@ func attached(r chat.Reply, name string) []byte {
 
 func TestOddsPutTheAnswerFirst(t *testing.T) {
 	for text, want := range map[string][]string{
-		"2d6>=7":                          {"Success 58.33%", "= 7/12 · about 1 in 1.7", "Mean 7 · Spread (SD) 2.42", "Median 7 · Middle 90% 3–11", "Exact"},
+		"2d6>=7":                          {"Success 58.33%", "about 1 in 1.7 · 7/12", "Mean 7 · Spread (SD) 2.42", "Median 7 · Middle 90% 3–11", "Exact"},
 		"5DM<=9":                          {"Success 99.15%", "1 in 118", "Catastrophe", "71.38%", "Miracle", "Fumble", "Mean 4.5"},
 		"6d6!":                            {"Mean 25.2", "= 126/5", "6d6!!kh1", "doubles(6)", "Exact"},
 		"2of5d6=7":                        {"Success 79.86%", "115/144"},

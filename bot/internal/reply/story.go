@@ -28,8 +28,10 @@ func stories(p *calc.Program, results []calc.Result) []story {
 		s.Result, s.events = &results[i], withoutOpeningCall(p, n.events(results[i].Steps))
 		s.findParts(p)
 		for k, one := range s.parts {
-			if e := &s.events[k]; one.text == e.Text || s.Ruled {
-				e.settle(one.value)
+			if e := &s.events[k]; s.Ruled {
+				e.settle(one.value, s.Verdict)
+			} else if one.text == e.Text {
+				e.settle(one.value, "")
 			}
 		}
 	}

@@ -48,7 +48,7 @@ func Roll(ctx context.Context, p *Program, options RollOptions) ([]Result, error
 	results := make([]Result, max(1, p.Repeat))
 	err := fault.Catch(func() {
 		for i := range results {
-			results[i] = p.rollOnce(m)
+			results[i] = p.rollOnce(m, &roller.Record{})
 		}
 	})
 	switch {
@@ -66,9 +66,8 @@ func (l Limits) ofRoll() roller.Limits {
 	return roller.Limits{Dice: l.RollDice, Calls: l.RollCalls, Depth: l.CallDepth, Memory: int(l.Memory / 2)}
 }
 
-func (p *Program) rollOnce(m *roller.Machine) Result {
-	var record roller.Record
-	m.Keep(&record)
+func (p *Program) rollOnce(m *roller.Machine, record *roller.Record) Result {
+	m.Keep(record)
 	m.Roll()
 	flags := m.Flags()
 	r := Result{

@@ -1,0 +1,134 @@
+package calc_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"saikoro/calc"
+)
+
+func benchmarkOdds(b *testing.B, text string) {
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := calc.Odds(b.Context(), compile(b, text), calc.OddsOptions{NoSampling: true}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func duel(life int) string {
+	return fmt.Sprintf(`
+		def fight(a, b) = let left = if d20 >= 11 then b - (1d8+2) else b; if left <= 0 then true else answer(a, left);
+		def answer(a, b) = let left = if d20 >= 11 then a - (1d8+2) else a; if left <= 0 then false else fight(left, b);
+		fight(%d, %[1]d)`, life)
+}
+
+func ruin(goal int) string {
+	return fmt.Sprintf(`
+		def play(n) = if n = 0 then false else if n = %d then true else play(n + (if chance(18, 37) then 1 else -1));
+		play(%d)`, goal, goal/2)
+}
+
+// BenchmarkOdds times parsing and the exact engine together.
+func BenchmarkOdds(b *testing.B) {
+	for _, text := range []string{
+		"3d6>=11", "5DM<=9", "100d100>=5050", "100d10kh50>=400", "{d4,d6,d8,d10,d12,d4,d6,d8,d10,d12}kh3>=25",
+		"10d10!!kh5>=50", "3of12d10=15", "max(sets(30d10))>=6", "K30@8$+1r5", "30DX7>=50",
+		"(a)d6!!kh1 > (b)d6!!kh1 for a in 1..12, b in 1..12", "rorschach(25%, 25%)", "werewolf(20, 4)", "doubles(6)",
+	} {
+		b.Run(text, func(b *testing.B) { benchmarkOdds(b, text) })
+	}
+	b.Run("duel", func(b *testing.B) { benchmarkOdds(b, duel(30)) })
+}
+
+// BenchmarkGrowth times each kind of question at one size and at ten times that.
+func BenchmarkGrowth(b *testing.B) {
+	for _, size := range []int{1, 10} {
+		for _, question := range [][2]string{
+			{"sum", fmt.Sprintf("%dd6", 100*size)},
+			{"keep", fmt.Sprintf("%dd10kh%d", 20*size, 10*size)},
+			{"explosion", fmt.Sprintf("%dd6!", 50*size)},
+			{"chain", ruin(100 * size)},
+		} {
+			b.Run(fmt.Sprintf("%s/x%d", question[0], size), func(b *testing.B) { benchmarkOdds(b, question[1]) })
+		}
+	}
+}
+
+// BenchmarkSample times one sample, beside a hand-written loop for the same roll and generator.
+func BenchmarkSample(b *testing.B) {
+	for _, roll := range []struct {
+		text   string
+		byHand func(*rand.Rand) int
+	}{
+		{"2d6+3", func(r *rand.Rand) int { return r.IntN(6) + r.IntN(6) + 5 }},
+		{"5DM<=9", func(r *rand.Rand) int { return emokloreByHand(r, 5) + 5 }},
+		{"4d6kh3", keepByHand},
+		{"rorschach(25%, 25%)", rorschachByHand},
+	} {
+		b.Run(roll.text+"/hand", func(b *testing.B) {
+			r, counts := rand.New(rand.NewChaCha8([32]byte{})), [32]int{}
+			for b.Loop() {
+				counts[roll.byHand(r)]++
+			}
+		})
+		for _, workers := range []int{1, 2} {
+			b.Run(fmt.Sprintf("%s/workers=%d", roll.text, workers), func(b *testing.B) {
+				p, err := calc.Compile(roll.text, calc.Options{Limits: calc.Limits{MaxSamples: b.N}})
+				if b.ReportAllocs(); err == nil {
+					b.ResetTimer()
+					_, err = calc.Sample(b.Context(), p, calc.SampleOptions{Samples: b.N, Workers: workers, Finish: true})
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
+			})
+		}
+	}
+}
+
+func emokloreByHand(r *rand.Rand, dice int) (score int) {
+	points := [10]int{2, 1, 1, 1, 1, 1, 1, 1, 1, -1}
+	for range dice {
+		score += points[r.IntN(10)]
+	}
+	return score
+}
+
+func keepByHand(r *rand.Rand) int {
+	total, lowest := 0, 6
+	for range 4 {
+		face := r.IntN(6) + 1
+		total, lowest = total+face, min(lowest, face)
+	}
+	return total - lowest
+}
+
+func rorschachByHand(r *rand.Rand) int {
+	const unharmed, wounded, lost = 0, 1, 2
+	k, safety := 1, 1
+	for range 4 {
+		if emokloreByHand(r, k) >= 1 {
+			k++
+		}
+	}
+	for {
+		score := emokloreByHand(r, k)
+		if score >= 1 {
+			k++
+		}
+		if score >= 3 {
+			safety = min(5, safety+1)
+		}
+		switch a, b := r.IntN(8)+1, r.IntN(8)+1; {
+		case a <= safety && b <= safety:
+			return unharmed
+		case k < 10:
+		case a >= 6 && r.IntN(4) == 0 || b >= 6 && r.IntN(4) == 0:
+			return lost
+		default:
+			return wounded
+		}
+	}
+}

@@ -1,0 +1,181 @@
+package calc
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pgregory.net/rapid"
+)
+
+// generator writes small random programs.
+type generator struct {
+	*rapid.T
+	numbers, pools []string // the names in scope
+	calls          []string // patterns that take one number
+	dice           int      // terms that may still be written
+	explodes       bool
+	chances        bool // whether to use chance, which cannot be scripted
+	names          int
+}
+
+func (g *generator) below(n int) int { return rapid.IntRange(0, n-1).Draw(g.T, "choice") }
+
+func (g *generator) oneOf(choices ...string) string { return choices[g.below(len(choices))] }
+
+// fill replaces each letter in angle brackets by something of that sort.
+func (g *generator) fill(depth int, patterns ...string) string {
+	var text strings.Builder
+	for rest := g.oneOf(patterns...); ; {
+		before, after, found := strings.Cut(rest, "‹")
+		if text.WriteString(before); !found {
+			return text.String()
+		}
+		var sort string
+		sort, rest, _ = strings.Cut(after, "›")
+		text.WriteString(g.part(sort, depth-1))
+	}
+}
+
+func (g *generator) part(sort string, depth int) string {
+	switch sort {
+	case "number":
+		return g.number(depth)
+	case "pool":
+		return g.pool(depth)
+	case "truth":
+		return g.truth(depth)
+	case "sign":
+		return g.oneOf("=", "!=", "<", "<=", ">", ">=")
+	case "k":
+		return fmt.Sprint(g.below(4))
+	case "face":
+		return fmt.Sprint(1 + g.below(4))
+	default:
+		return fmt.Sprint(g.below(10))
+	}
+}
+
+func (g *generator) number(depth int) string {
+	if depth <= 0 {
+		if g.below(3) == 0 {
+			return g.term(0)
+		}
+		return g.oneOf(slices.Concat(g.numbers, g.numbers, g.pools, []string{"0", "1", "2", "3", "(-1)", "0.5"})...)
+	}
+	switch g.below(8) {
+	case 0:
+		return "(" + g.let(depth, g.number) + ")"
+	case 1:
+		if len(g.calls) > 0 {
+			return g.fill(depth, g.calls...)
+		}
+	case 2, 3, 4:
+		return g.fill(depth, "sum(‹pool›)", "max(‹pool›)", "min(‹pool›)", "len(‹pool›)", "count(‹pool›, ‹sign›‹face›)",
+			"count(‹pool›, ‹sign›(‹number›))", "straight(‹pool›)", "beats(‹pool›, ‹pool›)", "at(‹pool›, ‹face›)", "‹pool›", "‹pool›")
+	}
+	return g.fill(depth, "(‹number› + ‹number›)", "(‹number› - ‹number›)", "(‹number› * ‹number›)", "(‹number› / (‹number›))",
+		"(‹number› / 2R)", "max(‹number›, ‹number›)", "min(‹number›, ‹number›)", "abs(‹number›)", "mod(‹number›, 3)",
+		"(if ‹truth› then ‹number› else ‹number›)", "(‹truth› + 0)", "best(‹number›, ‹number›)", "worst(‹number›, ‹number›)")
+}
+
+func (g *generator) truth(depth int) string {
+	if g.chances && g.below(4) == 0 {
+		return g.oneOf("chance(30%)", "chance(2, 3)", "(uniform(0, 2) + uniform(0, 1) < 1.25)")
+	}
+	if depth <= 1 {
+		return g.fill(depth+1, "(‹number› ‹sign› ‹face›)")
+	}
+	return g.fill(depth, "(‹number› ‹sign› ‹number›)", "(‹number› ‹sign› ‹digit›)", "(‹k›of(‹pool›) ‹sign› ‹digit›)",
+		"(‹truth› and ‹truth›)", "(‹truth› or ‹truth›)", "(not ‹truth›)")
+}
+
+func (g *generator) pool(depth int) string {
+	switch {
+	case len(g.pools) > 0 && g.below(3) > 0:
+		if depth <= 0 || g.below(2) == 0 {
+			return g.oneOf(g.pools...)
+		}
+	case depth <= 0 || g.below(2) == 0:
+		return g.term(depth)
+	}
+	return g.fill(depth, "highest(‹pool›, ‹k›)", "lowest(‹pool›, ‹k›)", "only(‹pool›, ‹sign›‹face›)", "sets(‹pool›)",
+		"matched(‹pool›)", "join(‹pool›, ‹pool›)", "without(‹pool›, ‹pool›)", "(if ‹truth› then ‹pool› else ‹pool›)")
+}
+
+func (g *generator) term(depth int) string {
+	if g.dice--; g.dice < 0 {
+		return g.oneOf("{1, 2}", "{3, 3, 1}", "0d6")
+	}
+	if g.below(6) == 0 {
+		return g.fill(depth, "{d2, d3, d3}", "{d4, 2, ‹number›}") + g.fill(0, "", "kh‹k›", "kl‹k›", "dh1dl1", "min2")
+	}
+	text := g.oneOf("", "2", "2", "3", "4", "(d2)") + g.oneOf("d2", "d3", "d3", "d4", "dF", "d{1,1,3,4}", "d{0.5,1,2}")
+	modifiers := []string{"kh‹k›", "kl‹k›", "dh‹k›", "dl‹k›", "min2", "max2", "ro1", "ro>=2"}
+	if g.explodes {
+		modifiers = append(modifiers, "!", "!", "!!", "!!", "!3", "rr1")
+	}
+	for range g.below(3) {
+		// Brackets keep a number from running into what follows, and ! from running into !!.
+		if modifier := g.fill(0, modifiers...); !strings.HasSuffix(text, "!") || modifier[0] != '!' {
+			text += modifier
+		}
+	}
+	return "(" + text + ")"
+}
+
+// let binds a name while the body is written.
+func (g *generator) let(depth int, body func(int) string) string {
+	g.names++
+	name, numbers, pools := fmt.Sprintf("v_%d", g.names), g.numbers, g.pools
+	var bound string
+	if g.below(2) == 0 {
+		bound = g.pool(depth - 1)
+		g.pools = append(slices.Clip(pools), name)
+	} else {
+		bound = g.number(depth - 1)
+		g.numbers = append(slices.Clip(numbers), name)
+	}
+	text := fmt.Sprintf("let %s = %s; %s", name, bound, body(depth))
+	g.numbers, g.pools = numbers, pools
+	return text
+}
+
+// definition is a function of one number: plain, finitely recursive, or looping.
+func (g *generator) definition() string {
+	bodies := []string{
+		"def f(x) = ‹number›;",
+		"def f(x) = go(2, x); def go(n, x) = if n = 0 then ‹number› else ‹number› + go(n - 1, ‹number›);",
+		"def f(x) = go(2, x); def go(n, x) = if n = 0 then x else max(‹face›, go(n - 1, x + d2));",
+		"def f(x) = go(2, x); def go(n, t) = if n = 0 then t else let r = d3; if r = 1 then ‹digit› else go(n - 1, t + r);",
+		"def f(x) = go(2, x); def go(n, t) = if n = 0 then t - d2 else best(go(n - 1, t + d3), go(0, t + ‹face›));",
+	}
+	if g.explodes {
+		bodies = append(bodies,
+			"def f(x) = let r = d4; if r = 1 then ‹k› + f(mod(x + 1, 2)) else r + x;",
+			"def f(x) = let r = d6; if r = 1 then 0 else if r = 2 then f(x + ‹k›) else x + r;",
+			"def f(x) = let r = d6; if r = 1 then r - f(1) else if r = 2 then d{-1, 2} + f(0) else ‹number›;",
+			"def f(x) = if d12 = 1 then f(0) + f(1) else ‹number›;",
+			"def f(x) = if d6 = 1 then min(3, f(2)) else ‹number›;")
+	}
+	g.numbers = []string{"x"}
+	text := g.fill(2, bodies...)
+	g.numbers, g.calls = nil, []string{"f(‹number›)"}
+	return text + "\n"
+}
+
+func (g *generator) program() (text string) {
+	if g.below(3) == 0 {
+		text = g.definition() + "f(d2) + "
+		return text + g.number(1)
+	}
+	var question func(lets int) string
+	question = func(lets int) string {
+		if lets > 0 {
+			return g.let(2, func(int) string { return question(lets - 1) })
+		}
+		return g.fill(4, "‹number›", "‹number›", "‹truth›", "‹number› ‹sign› ‹digit›", "‹number› vs ‹number›", "‹number› given ‹truth›",
+			`if ‹truth› then "miss" else ‹number›`, "‹k›of(‹pool›)", "‹pool›")
+	}
+	return question(g.below(3))
+}

@@ -66,7 +66,7 @@ func DefaultConfig() Config {
 		RequestsPerMinute: 120,
 		RequestBurst:      30,
 		QueueLength:       32,
-		CacheBytes:        16 << 20,
+		CacheBytes:        8 << 20,
 	}
 }
 

@@ -31,7 +31,7 @@ type Config struct {
 	Cores             int // that calculations may count on: GOMAXPROCS
 	Workers           int // heavy calculations at once: one less than the cores, and from 1 to 4
 	QueueLength       int // heavy calculations that may wait: 32
-	CacheBytes        int // 16 MiB
+	CacheBytes        int // 8 MiB
 	RequestsPerMinute int // for each player: 120
 	Burst             int // requests that a player may make at once: 30
 }
@@ -79,7 +79,7 @@ func New(config Config) *Handler {
 		typing:    newLimiter(keystrokes*rate, keystrokes*burst),
 		questions: queue.New(line),
 		samplers:  max(spare/line.Workers, 1),
-		cache:     newCache(cmp.Or(config.CacheBytes, 16<<20)),
+		cache:     newCache(cmp.Or(config.CacheBytes, 8<<20)),
 	}
 	line.Workers = 1
 	h.slowRolls = queue.New(line)

@@ -20,10 +20,9 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// A save waits for its turn in this process and then for other processes' locks.
-// Together these stay well under the 3 s in which Discord wants an answer.
+// A save waits for its turn in this process, which a slow disk can put off, and then for other processes' locks.
 const (
-	turnWait = 700 * time.Millisecond
+	turnWait = 5 * time.Second
 	lockWait = 400 * time.Millisecond
 	// With a write-ahead log a reader meets a lock only while another process recovers the log.
 	readLockWait = 20 * time.Millisecond

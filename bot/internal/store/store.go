@@ -1,7 +1,7 @@
 // Package store keeps what outlives a request, in one SQLite file.
 //
 // What a player saves (macros, a palette, a channel's settings) is on disk when the call returns,
-// or is refused within about a second. What a roll leaves behind (see Kind) is readable at once
+// or is refused within seconds. What a roll leaves behind (see Kind) is readable at once
 // and written in the background, so that rolling never waits on the disk. Reads never wait on a writer.
 package store
 

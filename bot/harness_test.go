@@ -73,7 +73,10 @@ func newGame(t testing.TB, options fake.Options) *game {
 		test.Parallel()
 	}
 	g := &game{table: newTable(t, options)}
-	g.timings = discord.Timings{Defer: never, Handshake: never, Drain: time.Millisecond, Retry: time.Millisecond, Backoff: time.Millisecond}
+	g.timings = discord.Timings{
+		Defer: never, Deadline: never, Handshake: never, LastWords: patience,
+		Drain: time.Millisecond, Retry: time.Millisecond, Backoff: time.Millisecond,
+	}
 	g.config = Config{
 		Token: g.Token, APIURL: g.URL, StorePath: filepath.Join(t.TempDir(), "saikoro.db"), RequestBurst: 1_000_000,
 		Logger: slog.New(slog.NewTextHandler(&g.log, &slog.HandlerOptions{Level: slog.LevelDebug})),

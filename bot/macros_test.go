@@ -16,7 +16,7 @@ func TestMacrosOfEachKind(t *testing.T) {
 	g.public(g.roll(fake.Player{ID: alice.ID, InDM: true}, "攻撃"), "7301")
 	g.private(g.Slash(alice, "macro list", nil), "dex", "攻撃", "twice")
 
-	g.private(g.Slash(alice, "macro delete", fake.Values{"name": "dex"}), say("cmd_macro_broken", "names", "攻撃"))
+	g.private(g.Slash(alice, "macro delete", fake.Values{"name": "dex"}), say("cmd_macro_deleted", "name", "dex"))
 	g.private(g.roll(alice, "攻撃"), "dex")
 }
 

@@ -30,9 +30,11 @@ type Config struct {
 
 // Timings are the connection's waits, which tests shorten. A field left at zero takes its default.
 type Timings struct {
-	Defer time.Duration // for a slow reply, before deferring it
-	Retry time.Duration // before a request is first sent again; it doubles
-	Drain time.Duration // at shutdown, for the calculations in flight
+	Defer     time.Duration // for a slow reply, before deferring it
+	Retry     time.Duration // before a request is first sent again; it doubles
+	Deadline  time.Duration // for a first response, after which it is not sent again
+	Drain     time.Duration // at shutdown, for the calculations in flight
+	LastWords time.Duration // after stopping those, for their players to be told
 
 	Handshake  time.Duration // from dialling until a session is ready
 	Silence    time.Duration // with a heartbeat unanswered and nothing else heard
@@ -48,6 +50,8 @@ func (t Timings) filled() Timings {
 		Defer:          cmp.Or(t.Defer, time.Second),
 		Retry:          cmp.Or(t.Retry, 100*time.Millisecond),
 		Drain:          cmp.Or(t.Drain, 20*time.Second),
+		Deadline:       cmp.Or(t.Deadline, discordgo.InteractionDeadline),
+		LastWords:      cmp.Or(t.LastWords, 3*time.Second),
 		Handshake:      cmp.Or(t.Handshake, 10*time.Second),
 		Silence:        cmp.Or(t.Silence, 50*time.Second),
 		Backoff:        cmp.Or(t.Backoff, 500*time.Millisecond),

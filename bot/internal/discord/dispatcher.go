@@ -14,12 +14,8 @@ import (
 	"saikoro/bot/internal/chat"
 )
 
-const (
-	// workLimit leaves time to send a reply within the 15 minutes that an interaction's token lasts.
-	workLimit = 14 * time.Minute
-	// lastWords is how long a shutdown waits, after stopping the calculations, for their players to be told.
-	lastWords = 3 * time.Second
-)
+// workLimit leaves time to send a reply within the 15 minutes that an interaction's token lasts.
+const workLimit = 14 * time.Minute
 
 // dispatcher gives each event a goroutine, and knows which are still running.
 type dispatcher struct {
@@ -81,7 +77,7 @@ func (d *dispatcher) drain() {
 	if sleep(d.sending, d.timings.Drain) == nil {
 		d.log.Warn("stopping the calculations that are still running")
 		d.stopWorking()
-		_ = sleep(d.sending, lastWords)
+		_ = sleep(d.sending, d.timings.LastWords)
 		d.stopSending()
 	}
 }

@@ -71,6 +71,7 @@ func (r *rig) start(config Config) *rig {
 	config.Logger = slog.New(slog.NewTextHandler(r, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	for wait, short := range map[*time.Duration]time.Duration{
 		&config.Timings.Defer: never, &config.Timings.Handshake: never, &config.Timings.Retry: time.Millisecond,
+		&config.Timings.Deadline: never, &config.Timings.LastWords: time.Minute,
 		&config.Timings.Backoff: time.Millisecond, &config.Timings.IdentifyGap: time.Millisecond,
 	} {
 		*wait = cmp.Or(*wait, short)

@@ -106,7 +106,7 @@ func (x exchange) callback(kind discordgo.InteractionResponseType, data any, fil
 		}{kind, data},
 		files:            files,
 		interactionToken: x.interaction.Token,
-		retryUntil:       x.received.Add(discordgo.InteractionDeadline),
+		retryUntil:       x.received.Add(x.timings.Deadline),
 	}, nil)
 	if refused, ok := errors.AsType[*refusal](err); ok && refused.code == discordgo.ErrCodeInteractionHasAlreadyBeenAcknowledged {
 		return nil // An earlier try arrived, and only its answer was lost.

@@ -151,7 +151,7 @@ func TestRetriesWithoutRollingAgain(t *testing.T) {
 
 func TestGivesUpPastTheDeadlineAndLogsNoToken(t *testing.T) {
 	r := running(t, Timings{})
-	r.Fail(fake.Fault{Route: fake.Callback, Status: http.StatusTooManyRequests, RetryAfter: 4 * time.Second})
+	r.Fail(fake.Fault{Route: fake.Callback, Status: http.StatusTooManyRequests, RetryAfter: 2 * never})
 	x := r.roll()
 	r.awaitLog("not delivered")
 	if r.Hits(fake.Callback) != 1 || strings.Contains(r.logged(), x.Token) || !strings.Contains(r.logged(), "[token]") {

@@ -128,7 +128,7 @@ func describeContest(a *Answer, v view) bool {
 	return true
 }
 
-// describeRuling lists a game system's verdicts. There is a chance of success only if every roll is judged.
+// describeRuling lists a game system's verdicts.
 func describeRuling(a *Answer, v view, ruling *core.Ruling) bool {
 	found, ok := v.labels()
 	if !ok {
@@ -146,7 +146,9 @@ func describeRuling(a *Answer, v view, ruling *core.Ruling) bool {
 		}
 	}
 	a.Ruled = a.Verdicts != nil
-	if canSucceed && len(a.Verdicts) == len(found) {
+	// A roll with no target has at most its criticals and fumbles.
+	aimed := slices.ContainsFunc(a.Verdicts, func(v Verdict) bool { return (v.Success || v.Failure) && !v.Critical && !v.Fumble })
+	if canSucceed && (aimed || len(a.Verdicts) == len(found)) {
 		a.Success = v.chance(func(x value.Value) bool { return ruling.Flags(x.String())&core.Success != 0 })
 	}
 	return true

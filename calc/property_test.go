@@ -173,7 +173,7 @@ func generated(t *rapid.T, g generator) *Program {
 
 func holdAgainstCensus(t *rapid.T, p *Program) {
 	a, err := Odds(t.Context(), p, OddsOptions{NoSampling: true})
-	if fault.Is(err, fault.NeverHolds) && !strings.Contains(p.ReadAs[strings.Index(p.ReadAs, " given "):], "d") {
+	if _, condition, _ := strings.Cut(p.ReadAs, " given "); fault.Is(err, fault.NeverHolds) && !strings.Contains(condition, "d") {
 		t.Skip("a roll would try the condition millions of times")
 	}
 	c := takeCensus(t, p)

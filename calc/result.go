@@ -34,7 +34,7 @@ const (
 	StepCall                     // Text is the call with its arguments' values; there is no Value
 	StepChance                   // Text is a chance or a uniform, with its arguments' values
 	StepDecision                 // Text is "best" or "worst"; Value is the alternative taken, as written
-	StepDetail                   // Text is a game system's term: "sum", "rating" or "target"
+	StepDetail                   // Text is a game system's term: "sum", "reading", "rating" or "target"
 )
 
 // Step is one event of a roll.

@@ -70,15 +70,15 @@ func newSampler(limits Limits, options SampleOptions, runs int) (*sampler, error
 func (s *sampler) run(
 	ctx context.Context, stream, quantities int, newTrials func(context.Context) sample.Trials,
 ) ([]*sample.Tally, *Answer, error) {
+	plan := sample.Plan{Seed: s.seed, Stream: uint64(stream), Samples: s.Samples, Workers: s.Workers, Quantities: quantities}
 	if !s.Finish {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, time.Until(s.deadline)/time.Duration(s.runs-s.finished), errOutOfTime)
+		ctx, cancel = context.WithDeadlineCause(ctx, s.deadline, errOutOfTime)
 		defer cancel()
+		// A margin is left, so that a late run does not starve those after it.
+		plan.Until = time.Now().Add((time.Until(s.deadline) - s.allowed/8) / time.Duration(s.runs-s.finished))
 	}
-	plan := sample.Plan{
-		Seed: s.seed, Stream: uint64(stream), Samples: s.Samples, Workers: s.Workers, Quantities: quantities,
-		NewTrials: func() sample.Trials { return newTrials(ctx) },
-	}
+	plan.NewTrials = func() sample.Trials { return newTrials(ctx) }
 	if s.Progress != nil {
 		plan.Progress = func(done int) { s.Progress(s.finished*s.Samples+done, s.runs*s.Samples) }
 	}
@@ -109,8 +109,21 @@ func (s *sampler) cell(ctx context.Context, p *Program, oracle roller.Oracle, st
 	if err != nil {
 		return nil, err
 	}
-	p.estimate(answer, tallies)
+	if p.estimate(answer, tallies); p.core.Axes != nil {
+		answer.dropLongLists()
+	}
 	return answer, nil
+}
+
+// dropLongLists keeps the cells of a table from filling memory with outcomes that it does not show.
+func (a *Answer) dropLongLists() {
+	const longest = 1000
+	if len(a.Outcomes) > longest {
+		a.Outcomes = nil
+	}
+	for i := range a.Sides {
+		a.Sides[i].dropLongLists()
+	}
 }
 
 func (p *Program) trials(m *roller.Machine, seed [32]byte, n int, counters []sample.Counter) {

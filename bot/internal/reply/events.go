@@ -77,8 +77,10 @@ func (n *narrator) command(text string) *ast.Command {
 
 // absorb makes a step part of the event before it, if both come from one command.
 func (n *narrator) absorb(e *event, step calc.Step) bool {
-	switch {
-	case e.Kind == calc.StepDetail && e.Text == "target" && step.Kind == calc.StepDice:
+	switch aims := e.Kind == calc.StepDetail && e.Text == "target"; {
+	case aims && step.Kind == calc.StepDetail && step.Text == "target": // a difficulty has lowered it
+		e.Value = step.Value
+	case aims && step.Kind == calc.StepDice:
 		target := e.Value
 		*e = n.begin(step)
 		e.target = target
@@ -86,6 +88,8 @@ func (n *narrator) absorb(e *event, step calc.Step) bool {
 		return false
 	case step.Kind == calc.StepDetail && step.Text == "sum":
 		e.sum = step.Value
+	case step.Kind == calc.StepDetail && step.Text == "reading":
+		e.rounds[len(e.rounds)-1].total = step.Value
 	case step.Kind == calc.StepDetail && step.Text == "rating":
 		e.rounds[len(e.rounds)-1].rating = step.Value
 	case step.Kind != calc.StepDice || step.Text != e.Text:
@@ -158,7 +162,7 @@ func (e *event) score() {
 	for i := range e.rounds {
 		r := &e.rounds[i]
 		switch {
-		case e.is("K", "HK", "OHK") && !e.has("$", "$~", "#"): // with those, the table is not read at the total
+		case e.is("K", "HK", "OHK"): // its total is where the table was read
 		case e.is("DX") && i+1 < len(e.rounds):
 			markHighest(r.dice, len(e.rounds[i+1].dice))
 			r.total = "10"

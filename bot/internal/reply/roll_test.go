@@ -84,7 +84,7 @@ func TestRollsReadAsTheirPlayersExpect(t *testing.T) {
 		{"BeastBindTrinity", "2R6+5@11", "5 6", "36 · クリティカル | 2R6+5@11 → 5, *6* → 36 → クリティカル"},
 		{"BeastBindTrinity", "2R6>=7", "3 4", "7 · 成功 | 2R6>=7 → 3, 4 → 7 → 成功"},
 		{"BeastBindTrinity", "2R6+1 vs 2R6+1", "6 3 2 3", "10 vs 6 · A の勝ち | A 2R6+1 → *6*, 3 → 10 | B 2R6+1 → 2, 3 → 6"},
-		{"", "K30$9", "1 2", "9 | K30$9 → *1*, 2 → 威力表 9"},
+		{"", "K30$9", "1 2", "9 | K30$9 → *1*, 2 → 9 → 威力表 9"},
 		{"", "3SG>=7", "6 2 6", "12 · スペシャル | 3SG>=7 → *6*, (2), *6* → 12 → スペシャル"},
 	} {
 		p := compile(t, c.text, c.system)

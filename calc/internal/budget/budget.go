@@ -31,14 +31,9 @@ type Budget struct {
 
 // New starts a budget now.
 func New(ctx context.Context, allowed time.Duration, memory int64) *Budget {
-	return &Budget{
-		ctx:       ctx,
-		deadline:  time.Now().Add(allowed),
-		pressed:   time.Now().Add(allowed / 4),
-		maxSteps:  operationShare * float64(allowed),
-		memory:    float64(memory),
-		untilPoll: stepsPerPoll,
-	}
+	b := &Budget{ctx: ctx, memory: float64(memory), untilPoll: stepsPerPoll}
+	b.Allow(allowed)
+	return b
 }
 
 // Spend records work done, and aborts once the time is up or the context has ended.
@@ -90,8 +85,11 @@ func (b *Budget) Release(bytes float64) { b.held -= bytes }
 // Held is the memory recorded as in use.
 func (b *Budget) Held() float64 { return b.held }
 
-// Until moves the deadline.
-func (b *Budget) Until(deadline time.Time) { b.deadline = deadline }
+// Allow moves the deadline to so long from now.
+func (b *Budget) Allow(allowed time.Duration) {
+	now := time.Now()
+	b.deadline, b.pressed, b.maxSteps = now.Add(allowed), now.Add(allowed/3), operationShare*float64(allowed)
+}
 
 // Pressed reports whether so much of the time is gone that a bounded answer is better than trying for an exact one.
 func (b *Budget) Pressed() bool { return time.Now().After(b.pressed) }

@@ -41,7 +41,8 @@ type State struct {
 	choice    int
 	worth     *worth // once a decision has needed it
 	result    *dist.Dist
-	readers   int // links to it from the states that wait to be solved
+	looped    bool // it was solved together with others
+	readers   int  // links to it from the states that wait to be solved
 
 	stamp, index, low, member int
 }
@@ -51,8 +52,8 @@ func (s *State) form() Form { return s.options[s.choice] }
 // Graph holds the states of one pass. It is of no further use once it has aborted.
 type Graph struct {
 	*dist.Work
-	// Rounding keeps weights short, at the price of results that are only bounded.
-	Rounding bool
+	// Rounds keeps weights short, at the price of results that are only bounded.
+	Rounds bool
 	// Shallowest expands each state at the least depth at which it is called. Otherwise the
 	// search goes deep first, which soon shows up a recursion that has no end of states.
 	Shallowest bool
@@ -174,109 +175,4 @@ func (g *Graph) components(roots []*State, forms func(*State) []Form) (all [][]*
 		}
 	}
 	return all
-}
-
-// solve works out the results beneath a state whose decisions have been made.
-func (g *Graph) solve(root *State) {
-	components := g.components([]*State{root}, func(s *State) []Form {
-		if s.result != nil {
-			return nil
-		}
-		if s.worth != nil && s.worth.endless {
-			fault.Abort(fault.New(fault.NeverEnds))
-		}
-		return s.options[s.choice : s.choice+1]
-	})
-	var linked []*State
-	for _, members := range components {
-		for _, s := range members {
-			linked = appendLinked(linked[:0], s.form())
-			for _, needed := range linked {
-				needed.readers++
-			}
-		}
-	}
-	root.readers++
-	for _, members := range components {
-		for i, d := range g.solveComponent(members) {
-			if g.Rounding || d.Open() && g.Pressed() {
-				d = g.Rounded(d)
-			}
-			g.Hold(d.Bytes())
-			members[i].result = d
-		}
-		for _, s := range members {
-			linked = appendLinked(linked[:0], s.form())
-			for _, needed := range linked {
-				g.release(needed)
-			}
-		}
-	}
-	root.readers--
-}
-
-// release lets go of a large result once the last state that needs it is solved, if memory is getting short.
-func (g *Graph) release(s *State) {
-	const large, plenty = 4 << 10, 32 << 20
-	if s.readers--; s.readers == 0 && g.Held() > plenty && s.result.Bytes() > large {
-		g.Release(s.result.Bytes())
-		s.result = nil
-	}
-}
-
-// enter numbers the members of a component, until the function that it returns is called.
-func enter(members []*State) (leave func()) {
-	for i, s := range members {
-		s.member = i
-	}
-	return func() {
-		for _, s := range members {
-			s.member = -1
-		}
-	}
-}
-
-func (s *State) isMember() bool { return s.member >= 0 }
-
-func (g *Graph) solveComponent(members []*State) []*dist.Dist {
-	defer enter(members)()
-	l := loop{Work: g.Work, members: members}
-	looped := false
-	for _, s := range members {
-		exits, terms := g.substitute(s.form())
-		l.exits, l.terms, looped = append(l.exits, exits), append(l.terms, terms), looped || terms != nil
-	}
-	if !looped {
-		return l.exits
-	}
-	return l.solve()
-}
-
-// substitute puts in the results that are known. It returns the outcomes that need no member, and the terms that do.
-func (g *Graph) substitute(form Form) (exits *dist.Dist, inside Form) {
-	m := g.NewMixer()
-	for _, t := range form {
-		if t.isTailCall() {
-			if t.links[0].isMember() {
-				inside = append(inside, t)
-			} else {
-				m.Add(t.links[0].result, t.chance)
-			}
-			continue
-		}
-		rest := term{added: t.added}
-		for _, l := range t.links {
-			if l.isMember() {
-				rest.links = append(rest.links, l)
-			} else {
-				rest.added = g.Binary(l.op(), rest.added, l.result)
-			}
-		}
-		if rest.links == nil {
-			m.Add(rest.added, dist.Certain)
-		} else if rest.added.Len() > 0 {
-			inside = append(inside, rest)
-		}
-	}
-	return m.Dist(), inside
 }

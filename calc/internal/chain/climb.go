@@ -88,7 +88,7 @@ func (l loop) climb(masses []*big.Rat) []*dist.Dist {
 	}
 	d.measure()
 	levels, ok := d.horizon(masses)
-	if !ok {
+	if l.Rounding = l.Rounding || d.rounds; !ok {
 		return nil
 	}
 	return d.list(levels, masses)
@@ -155,7 +155,7 @@ func (d *ladder) horizon(masses []*big.Rat) (levels int, ok bool) {
 		}
 	}
 	passed := make([]int, n) // the exits below the level
-	for worst := 1.0; worst > d.Rest && float64(levels) < d.levels; {
+	for worst := math.Inf(1); worst > d.Rest && float64(levels) < d.levels; {
 		if levels++; levels%64 == 0 && !d.affords(levels) {
 			return 0, false
 		}
@@ -226,7 +226,10 @@ func (d *ladder) list(levels int, masses []*big.Rat) []*dist.Dist {
 	}
 	results := make([]*dist.Dist, len(weights))
 	for i, p := range weights {
-		results[i] = p.Dist(d.first, d.step, den).WithRest(rest, dist.WeightOf(masses[i])).Reduced()
+		results[i] = p.Dist(d.first, d.step, den).WithRest(rest, dist.WeightOf(masses[i]))
+	}
+	if len(results) == 1 { // Several are better left over one denominator, since they will be mixed.
+		results[0] = results[0].Reduced()
 	}
 	return results
 }

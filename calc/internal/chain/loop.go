@@ -69,7 +69,7 @@ func (l loop) solve() []*dist.Dist {
 
 // outcomes lists the results as well as it can, which may be not at all.
 func (l loop) outcomes(masses []*big.Rat) (results []*dist.Dist) {
-	vague := func(d *dist.Dist) bool { return d.OpenMass().Float() > 1e-3 || d.Continuous() }
+	vague := func(d *dist.Dist) bool { return d.OpenMass().Float() > max(1e-3, 1e3*l.Rest) || d.Continuous() }
 	if !l.Sketch && !slices.ContainsFunc(l.exits, vague) && !l.anyTerm(func(t term) bool { return vague(t.addend()) }) {
 		l.Unbounded = true
 		switch {

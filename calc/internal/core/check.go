@@ -21,9 +21,12 @@ func (l TermLimits) CheckFixed(d *Dice) error {
 	for i := range d.Stages {
 		stage := &d.Stages[i]
 		if arg, fixed := Constant(stage.Arg); fixed && stage.Kind.Selects() {
-			if _, err := stage.Selection(arg, dice); err != nil {
+			k, err := stage.Selection(arg, dice)
+			if err != nil {
 				return err
 			}
+			first, end := stage.Kind.Kept(k, dice)
+			dice = end - first
 		}
 	}
 	return nil

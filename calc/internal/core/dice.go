@@ -252,7 +252,7 @@ func Probability(args []value.Value) (value.Value, error) {
 	below, err := value.Meets(p, value.Less, value.Int(0))
 	above, _ := value.Meets(p, value.Greater, value.Int(1))
 	if err == nil && (below || above) {
-		err = fault.New(fault.BadChance, "value", value.Join(args))
+		err = fault.New(fault.BadChance, "value", value.Brief(args...))
 	}
 	return p, err
 }

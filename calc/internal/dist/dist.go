@@ -8,6 +8,7 @@ package dist
 import (
 	"math"
 	"math/big"
+	"slices"
 	"sort"
 
 	"saikoro/calc/internal/budget"
@@ -156,6 +157,11 @@ func (d *Dist) Whole() bool {
 		}
 	}
 	return true
+}
+
+// HasTruth reports whether some outcome is a truth.
+func (d *Dist) HasTruth() bool {
+	return slices.ContainsFunc(d.Values, func(v value.Value) bool { return v.Kind == value.Truth })
 }
 
 // MassOf is the chance of the outcomes from index first up to end.

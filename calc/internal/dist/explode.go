@@ -46,7 +46,7 @@ func (w *Work) expandChains(again, stop *Dist, n int) *Dist {
 		shortest = again.Values[len(again.below(1).Values)].N
 	}
 	first, step := times(lowest, n), again.Spacing(0, stop.Spacing(lowest, 0))
-	reach := max(w.chernoff(again, stop, n)-float64(first)+float64(w.Extra), float64(highest-lowest+1))
+	reach := max(w.chernoff(again, stop, n)-float64(first), float64(highest-lowest+1)) + float64(w.Extra)
 	if n == 1 && shortest == longest && int64(w.Periods)*longest <= maxReach {
 		reach = max(reach, float64(int64(w.Periods)*longest+highest-lowest))
 	}
@@ -56,9 +56,12 @@ func (w *Work) expandChains(again, stop *Dist, n int) *Dist {
 		den = again.Den
 	}
 	bits := (float64(n) + links) * math.Log2(Quotient(den, one))
-	unlisted := Opaque(value.AtLeast(first).Bounds(), Certain, nil)
+	unlisted := func() *Dist {
+		w.Rounding = true
+		return Opaque(value.AtLeast(first).Bounds(), Certain, nil)
+	}
 	if w.Sketch && size > 16*sketchWidth || float64(first)+reach > value.Limit || !w.Affords(0, size*(96+bits/8)) {
-		return unlisted
+		return unlisted()
 	}
 	top, bottom := stop.Over(den).poly(lowest, step), again.Over(den).poly(0, step)
 	for i := range bottom {
@@ -66,11 +69,11 @@ func (w *Work) expandChains(again, stop *Dist, n int) *Dist {
 	}
 	bottom[0].Add(&bottom[0], den)
 	if !w.Affords(60*float64(len(top.differences()))*float64(len(bottom.differences())), 0) {
-		return unlisted
+		return unlisted()
 	}
 	r := newRecurrence(top, bottom, n)
 	if !w.Affords(r.steps(int(size), int(bits)), 0) {
-		return unlisted
+		return unlisted()
 	}
 	scale := Pow(&bottom[0], int(links))
 	p := r.expand(w, product(Pow(&top[0], n), scale), int(size), int(bits)+1)
@@ -95,6 +98,9 @@ func (d *Dist) Over(den *big.Int) *Dist {
 // chernoff returns a total that n chains reach with a chance of at most Rest. For any θ at which the
 // generating function M converges, the chance of x or more is at most M(θ)^n·e^(-θx).
 func (w *Work) chernoff(again, stop *Dist, n int) float64 {
+	if w.Rest >= 1 {
+		return math.Inf(-1)
+	}
 	growth := func(d *Dist, origin int64, theta float64) (sum float64) {
 		w.Spend(40 * d.Len())
 		for i, v := range d.Values {

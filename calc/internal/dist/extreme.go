@@ -59,19 +59,10 @@ func (w *Work) clamped(op value.Op, d *Dist, limit value.Value) *Dist {
 		test = value.LessEqual
 	}
 	kept, replaced := w.Partition(d, test, limit)
-	if replaced.Open() || !kept.Whole() || kept.hasTruth() {
+	if replaced.Open() || !kept.Whole() || kept.HasTruth() {
 		return nil
 	}
 	return w.Union(kept, Part(limit.AsNumber(), replaced.Mass()))
-}
-
-func (d *Dist) hasTruth() bool {
-	for _, v := range d.Values {
-		if v.Kind == value.Truth {
-			return true
-		}
-	}
-	return false
 }
 
 // Extreme is the highest (value.Max) or lowest (value.Min) of n independent dice.

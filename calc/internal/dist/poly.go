@@ -118,6 +118,9 @@ type Factor struct {
 	terms       []monomial
 	differenced bool
 	bits        int
+	// With a period, the terms are of the polynomial times den - num·x^period, for this ratio.
+	period int
+	ratio  *big.Rat
 }
 
 // NewFactor prepares p, whose coefficients have at most so many bits.
@@ -136,6 +139,29 @@ func NewFactor(p Poly, bits int) Factor {
 		f.terms = p.differences()
 	} else {
 		f.terms = p.monomials()
+	}
+	return f
+}
+
+// Repeating is f for products of at most so many coefficients, with fewer terms if each
+// of its own is soon the one a period before times a ratio, as on an exploding die.
+func (f Factor) Repeating(period int, ratio *big.Rat, length int) Factor {
+	const ownTerms = 4 // the cost of undoing it
+	if len(f.terms) <= 2*ownTerms {
+		return f
+	}
+	p := NewPoly(min(length, len(f.dense)+period), f.bits+ratio.Denom().BitLen())
+	var scratch big.Int
+	for i := range p {
+		if i < len(f.dense) {
+			p[i].Mul(&f.dense[i], ratio.Denom())
+		}
+		if i >= period {
+			p[i].Sub(&p[i], scratch.Mul(&f.dense[i-period], ratio.Num()))
+		}
+	}
+	if sparse := NewFactor(p, f.bits); len(sparse.terms)+ownTerms < len(f.terms) {
+		f.terms, f.differenced, f.period, f.ratio = sparse.terms, sparse.differenced, period, ratio
 	}
 	return f
 }
@@ -162,7 +188,7 @@ func (f Factor) Times(w *Work, p Poly, bits, limit int) Poly {
 		defer w.Spend(int(packed))
 		return packedProduct(p, f.dense, bits+f.bits)[:length]
 	}
-	result := NewPoly(length, bits+f.bits+1)
+	result := NewPoly(length, bits+f.bits+8)
 	var scratch big.Int
 	for _, term := range f.terms {
 		w.Spend(int(f.termSteps(len(p), bits)) / len(f.terms))
@@ -174,6 +200,12 @@ func (f Factor) Times(w *Work, p Poly, bits, limit int) Poly {
 	}
 	for i := 1; f.differenced && i < length; i++ {
 		result[i].Add(&result[i], &result[i-1])
+	}
+	for i := 0; f.period > 0 && i < length; i++ {
+		if i >= f.period {
+			mulAdd(&result[i], &result[i-f.period], f.ratio.Num(), &scratch)
+		}
+		result[i].QuoRem(&result[i], f.ratio.Denom(), &scratch)
 	}
 	return result
 }

@@ -31,6 +31,14 @@ func newTail(start, period int64, roots []*big.Rat) *tail {
 	return &tail{start, period, roots}
 }
 
+// Ratio tells how the chances of one exploding die fall: by a ratio in each period. The period is 0 for anything else.
+func (d *Dist) Ratio() (period int, ratio *big.Rat) {
+	if d.tail == nil || len(d.tail.roots) > 1 {
+		return 0, nil
+	}
+	return int(d.tail.period), d.tail.roots[0]
+}
+
 func (t *tail) from(start int64) *tail { return &tail{max(t.start, start), t.period, t.roots} }
 
 func (t *tail) shifted(by int64) *tail { return &tail{t.start + by, t.period, t.roots} }

@@ -25,6 +25,8 @@ type Work struct {
 
 	// Unbounded is set once something has been listed only to the horizon.
 	Unbounded bool
+	// Rounding is set once weights have been rounded, or an explosion left unlisted, to save time.
+	Rounding bool
 	// Shortfall is how much further the horizon should have been, for all to be decided.
 	Shortfall float64
 	// Undecidable is set once two open values have met, which no horizon would tell apart,
@@ -99,6 +101,7 @@ func (w *Work) Rounded(d *Dist) *Dist {
 	if d.Den.BitLen() <= bits+64 {
 		return d
 	}
+	w.Rounding = true
 	w.Spend(d.Len() * int(budget.MulSteps(bits, d.Den.BitLen())))
 	rounded := &Dist{Den: new(big.Int).Lsh(one, uint(bits)), moments: d.moments}
 	mass := d.Mass()

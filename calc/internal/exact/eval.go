@@ -102,7 +102,7 @@ func (p *pass) prim(n *plan.Node, f frame) *dist.Dist {
 		return p.Binary(n.Op, a, b)
 	case n.Op.IsUnary() || n.Op == value.Sum:
 		d := p.eval(n.Args[0], f)
-		if p.at(n.Span); d.Numeric() && (n.Op == value.Total || n.Op == value.Sum && d.Values[0].Kind != value.Truth) {
+		if p.at(n.Span); d.Numeric() && (n.Op == value.Total || n.Op == value.Sum && !d.HasTruth()) {
 			return d
 		}
 		return p.Map(d, func(v value.Value) value.Value { return p.apply(n, []value.Value{v}) })

@@ -44,10 +44,9 @@ type pass struct {
 }
 
 func (e *Engine) newPass(s setting) *pass {
-	e.budget.Release(e.budget.Held() - e.retained)
 	w := &dist.Work{Budget: e.budget, Horizon: s.Horizon, Sketch: s.sketch}
 	return &pass{
-		Engine: e, Work: w, setting: s, graph: chain.Graph{Work: w, Rounding: s.depth > 0, Shallowest: s.depth > 0},
+		Engine: e, Work: w, setting: s, graph: chain.Graph{Work: w, Rounds: s.depth > 0, Shallowest: s.depth > 0},
 		states: map[string]*chain.State{}, dice: map[[2]int64]*dist.Dist{},
 	}
 }

@@ -66,7 +66,7 @@ func (p *pass) view(q question) *View {
 	if q.form == Numbers {
 		p.describe(v)
 	}
-	if first, end := d.Listed(); d.Open() && (d.Values[d.Len()-1].Kind == value.Unknown || v.open > dist.Tolerance) {
+	if first, end := d.Listed(); d.Known() != d || v.open > dist.Tolerance {
 		v.exact = false
 	} else if overlap := d.Overlap(first, end); overlap > 0 {
 		v.exact, p.Shortfall = false, max(p.Shortfall, overlap)

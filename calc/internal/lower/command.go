@@ -49,6 +49,9 @@ func (e *env) command(x ast.Expr, bindings *[]core.Binding) *writer {
 		e.checkPercentOption(x)
 		if target := x.Target; target != nil && target.Value != nil {
 			w.Target = &systems.Target{Sign: target.Op, Test: operations[target.Op], Value: w.operand(target.Value)}
+			if _, plain := target.Value.(*ast.Number); !plain {
+				e.bind(bindings, "", &core.Show{Detail: "target", X: core.Shallow(w.Target.Value)})
+			}
 		}
 		w.options(x.Trailing, true)
 		return w

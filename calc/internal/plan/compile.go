@@ -102,8 +102,8 @@ func (c *compiler) prim(n *core.Prim) *Node {
 	if asked := c.ask(n, args); asked != nil {
 		return asked
 	}
-	if n.Op.IsComparison() {
-		args[0], args[1] = c.against(args[0], args[1]), c.against(args[1], args[0])
+	if capped := n.Op == value.Min; capped || n.Op.IsComparison() {
+		args[0], args[1] = c.against(args[0], args[1], capped), c.against(args[1], args[0], capped)
 	}
 	for i, arg := range args {
 		args[i] = c.finish(arg)

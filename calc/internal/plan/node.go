@@ -163,7 +163,7 @@ func (t *Term) appendShape(key []byte) []byte {
 }
 
 func appendQuery(key []byte, q *pool.Query) []byte {
-	key = appendInts(appendInts(key, int(q.Op), int(q.Test), q.Source, q.Against, len(q.Pools)), q.Operands...)
+	key = appendInts(appendInts(key, int(q.Op), int(q.Test), q.Source, q.Against, bit(q.Capped), len(q.Pools)), q.Operands...)
 	for _, p := range q.Pools {
 		key = appendQuery(key, p)
 	}

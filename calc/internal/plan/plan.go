@@ -116,20 +116,22 @@ func (p *Planner) View(root core.Node) *Node {
 // nothing stands for Void in a core tree.
 var nothing core.Node = &core.Fail{}
 
-// isAside reports whether a binding is a game system's own tally of what it has rolled, which cannot fail.
+// isAside reports whether a binding is there only for a game system to show, and draws nothing.
 func isAside(b core.Binding) bool {
-	return b.Var.Name == "" && !core.Contains(b.Value, func(n core.Node) bool {
+	var shows, draws bool
+	core.Contains(b.Value, func(n core.Node) bool {
 		switch n := n.(type) {
-		case *core.Const, *core.Ref, *core.Show:
-			return false
+		case *core.Const, *core.Ref:
+		case *core.Show:
+			shows = shows || n.Detail != ""
 		case *core.Prim:
-			return n.Op != value.Add && n.Op != value.Len && n.Op != value.Total
+			draws = draws || n.Op != value.Add && n.Op != value.Total
+		default:
+			draws = true
 		}
-		return true
-	}) && core.Contains(b.Value, func(n core.Node) bool {
-		prim, ok := n.(*core.Prim)
-		return ok && prim.Op != value.Add
+		return false
 	})
+	return shows && !draws
 }
 
 // Decision plans the function of a decision, and returns it with the arguments that it still takes.

@@ -16,6 +16,7 @@ type draft struct {
 	pools       []*draft
 	operands    []*Node
 	against     *Node
+	capped      bool
 	group       *group // nil while nothing else can see its dice
 	late        bool   // it was asked inside its group's let
 	span        ast.Span
@@ -43,7 +44,7 @@ func (c *compiler) newDraft(d draft) *Node {
 		key, rolled = appendInts(key, operand.ID), rolled || !operand.Pure
 	}
 	if d.against != nil {
-		key = appendInts(key, -1, d.against.ID)
+		key = appendInts(key, -1, d.against.ID, bit(d.capped))
 	}
 	if c.drafts++; rolled {
 		key = appendInts(key, -2, c.drafts)
@@ -82,15 +83,15 @@ func (c *compiler) canUse(g *group, operand *Node) bool {
 	return g == nil || operand.Pure && !slices.ContainsFunc(operand.Free, func(slot int) bool { return c.depths[slot] > g.depth })
 }
 
-// against tells a question the only number with which it is compared, if that can spare states.
-func (c *compiler) against(n, other *Node) *Node {
+// against tells a question the only number with which it is compared, or to which it is lowered, if that can spare states.
+func (c *compiler) against(n, other *Node, capped bool) *Node {
 	d := n.draft
 	if d == nil || d.IsPool() || other.draft != nil || !other.Pure || !c.canUse(d.group, other) ||
 		!slices.Contains([]value.Op{value.Count, value.Len, value.MaxOf, value.MinOf}, d.Op) || d.group == nil && d.pools[0].term != nil {
 		return n
 	}
 	compared := *d
-	compared.against = other
+	compared.against, compared.capped = other, capped
 	return c.newDraft(compared)
 }
 
@@ -160,7 +161,7 @@ func (c *compiler) asking(kind Kind, drafts ...*draft) *Node {
 			place(&q.Operands[i], operand, d.late)
 		}
 		if d.against != nil {
-			q.Against = 1
+			q.Against, q.Capped = 1, d.capped
 			place(&q.Against, d.against, true)
 		}
 		return q

@@ -25,7 +25,7 @@ func (m *machine) fold(q *Query, kept []*stream) fold {
 	case value.Len:
 		return m.count(s, against)
 	case value.MaxOf, value.MinOf:
-		return m.extreme(s, q.Op == value.MaxOf, against)
+		return m.extreme(s, q.Op == value.MaxOf, against, q.Capped)
 	case value.At:
 		return m.at(s, m.natural(q.Operands[0]))
 	case value.Straight:
@@ -111,13 +111,17 @@ func (m *machine) count(s *stream, against *value.Value) fold {
 }
 
 // extreme lets the lowest item stand for all those that compare alike with against.
-func (m *machine) extreme(s *stream, highest bool, against *value.Value) fold {
+func (m *machine) extreme(s *stream, highest bool, against *value.Value, capped bool) fold {
 	var item, first, class int64
 	standIn := m.table(s, func(v value.Value) int64 {
 		item++
 		here := item
-		if against != nil {
+		switch {
+		case against == nil:
+		case !capped:
 			here = 1 + m.meets(v, value.GreaterEqual, *against) + m.meets(v, value.Greater, *against)
+		case against.Kind == value.Whole && m.meets(v, value.GreaterEqual, *against) == 1:
+			here = -1
 		}
 		if here != class {
 			first, class = item, here
@@ -143,7 +147,7 @@ func (m *machine) extreme(s *stream, highest bool, against *value.Value) fold {
 
 func (m *machine) at(s *stream, position int64) fold {
 	m.unsuitable = m.unsuitable || position < 1
-	seen, die := m.count(m.window(s, 0, position), nil), m.extreme(m.window(s, position-1, position), true, nil)
+	seen, die := m.count(m.window(s, 0, position), nil), m.extreme(m.window(s, position-1, position), true, nil, false)
 	return fold{die.settled, func(state []int64) (value.Value, error) {
 		if size, _ := seen.answer(state); size.N < position {
 			return size, value.OutsideList(position, int(size.N))

@@ -17,6 +17,8 @@ type Query struct {
 	// Against, when above 0, is one more than the place of the only number with which the answer
 	// is compared. The answer may then be any number that compares alike.
 	Against int
+	// Capped says that the answer is instead lowered to that number, so that those below it stay apart.
+	Capped bool
 }
 
 // IsPool reports whether the answer is a pool.
@@ -126,7 +128,7 @@ func asScore(terms []Term, q *Query, operands []value.Value) (t Term, ok bool) {
 		later = slices.Insert(later, 0, keeping(p.Op == value.Highest, k))
 	}
 	t = terms[p.Source]
-	if slices.ContainsFunc(t.Groups, func(g Group) bool { return g.N == 1 && (!g.Die.Numeric() || g.Die.Values[0].Kind == value.Truth) }) {
+	if slices.ContainsFunc(t.Groups, func(g Group) bool { return g.N == 1 && (!g.Die.Numeric() || g.Die.HasTruth()) }) {
 		return t, false
 	}
 	switch q.Op {

@@ -120,8 +120,8 @@ func (s scorer) kept(p plain) *dist.Dist {
 		return s.sum(p.groups, nil)
 	case k == 1 && (p.first == 0 || p.end == n):
 		return s.group(Group{N: 1, Die: s.extreme(p)}, nil)
-	case len(p.groups) == 1 && (p.first == 0 || p.end == n):
-		if d := s.keep(p.groups[0], k, p.first == 0); d != nil {
+	case p.first == 0 || p.end == n:
+		if d := s.keep(p); d != nil {
 			return d
 		}
 	}

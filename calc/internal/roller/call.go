@@ -89,7 +89,7 @@ func (m *Machine) countCall(f *function, args int) {
 		}
 	}
 	if m.record != nil && f.source.Name != "" && m.record.hasRoom() {
-		m.step(Step{Kind: StepCall, Text: f.source.Name + "(" + brief(m.stack[args:m.top]...) + ")"})
+		m.step(Step{Kind: StepCall, Text: f.source.Name + "(" + value.Brief(m.stack[args:m.top]...) + ")"})
 	}
 }
 

@@ -72,6 +72,7 @@ func (p *Program) NewMachine(ctx context.Context, limits Limits, oracle Oracle) 
 		stack: make([]value.Value, p.slots+16), top: p.slots,
 		Outcome: Outcome{Value: none, Verdict: none, Success: none, Sides: make([]value.Value, len(p.sides))},
 	}
+	m.diceLeft = limits.Dice
 	m.Refill()
 	return m
 }
@@ -81,6 +82,7 @@ func (m *Machine) SetCell(cell []value.Value) { copy(m.stack, cell) }
 
 // Refill starts the count of dice and calls afresh.
 func (m *Machine) Refill() {
+	m.work(m.limits.Dice - m.diceLeft)
 	m.diceLeft, m.callsLeft, m.facesLeft, m.held = m.limits.Dice, m.limits.Calls, facesPerDie*m.limits.Dice, 0
 }
 

@@ -190,7 +190,7 @@ func (c *compiler) chance(n *core.Chance) code {
 		m.check(err, &n.Span)
 		result := value.Bool(m.random.Float64() < p.Float())
 		if m.record != nil {
-			m.step(Step{Kind: StepChance, Text: "chance(" + brief(m.stack[start:m.top]...) + ")", Value: result.String()})
+			m.step(Step{Kind: StepChance, Text: "chance(" + value.Brief(m.stack[start:m.top]...) + ")", Value: result.String()})
 		}
 		m.top = start
 		return result
@@ -208,7 +208,7 @@ func (c *compiler) uniform(n *core.Uniform) code {
 			result = value.Rat(low.Rat())
 		}
 		if m.record != nil {
-			m.step(Step{Kind: StepChance, Text: "uniform(" + low.String() + ", " + high.String() + ")", Value: brief(result)})
+			m.step(Step{Kind: StepChance, Text: "uniform(" + low.String() + ", " + high.String() + ")", Value: value.Brief(result)})
 		}
 		return result
 	}

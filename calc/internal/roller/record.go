@@ -79,7 +79,7 @@ func recordLet(b core.Binding, rolled code) code {
 	return func(m *Machine) value.Value {
 		v := rolled(m)
 		if m.record.hasRoom() {
-			m.step(Step{Kind: StepLet, Text: b.Var.Name, Value: brief(v)})
+			m.step(Step{Kind: StepLet, Text: b.Var.Name, Value: value.Brief(v)})
 		}
 		return v
 	}
@@ -90,7 +90,7 @@ func recordShow(n *core.Show, x code) code {
 		start := len(m.record.Steps)
 		v := x(m)
 		if n.Detail != "" {
-			m.step(Step{Kind: StepDetail, Text: n.Detail, Value: brief(v)})
+			m.step(Step{Kind: StepDetail, Text: n.Detail, Value: value.Brief(v)})
 		}
 		for i := start; i < len(m.record.Steps) && n.Tag != ""; i++ {
 			if s := &m.record.Steps[i]; s.Kind == StepDice && s.Tag == "" {
@@ -111,7 +111,7 @@ func (r *Record) markPicked(test value.Op, args []value.Value) {
 	positions, _, _ := value.Pick(pool, k, test, args[2]) // the same search has just succeeded
 	var faces []string
 	for _, face := range pool {
-		faces = append(faces, brief(face))
+		faces = append(faces, value.Brief(face))
 	}
 	for _, s := range slices.Backward(r.Steps) {
 		kept := map[string][]*Die{}

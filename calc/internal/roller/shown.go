@@ -28,7 +28,7 @@ func (s *shown) noteChain(face core.Node, draws []Draw) {
 
 func (s *shown) noteClamp(before, after value.Value) {
 	if s != nil && s.parts == nil && value.Order(before, after) != 0 {
-		s.parts = []string{brief(before)}
+		s.parts = []string{value.Brief(before)}
 	}
 }
 
@@ -43,9 +43,9 @@ func (s *shown) noteAdded(before, face value.Value) {
 		return
 	}
 	if !s.exploded || s.parts == nil {
-		s.parts = []string{brief(before)}
+		s.parts = []string{value.Brief(before)}
 	}
-	s.parts, s.exploded = append(s.parts, brief(face)), true
+	s.parts, s.exploded = append(s.parts, value.Brief(face)), true
 }
 
 func (s *shown) noteExploded(added *shown, byRounds bool) {
@@ -64,7 +64,7 @@ func (r *throw) record(result value.Value) {
 	if total, err := value.Unary(value.Total, result); err == nil {
 		result = total
 	}
-	step := Step{Kind: StepDice, Text: r.Text, Value: brief(result)}
+	step := Step{Kind: StepDice, Text: r.Text, Value: value.Brief(result)}
 	for _, d := range r.m.dice[r.start:] {
 		for _, old := range d.shown.replaced {
 			step.Dice = append(step.Dice, r.show(old, true))
@@ -77,7 +77,7 @@ func (r *throw) record(result value.Value) {
 func (r *throw) show(d die, rerolled bool) Die {
 	s, numbered := &r.shapes[d.group], r.Groups[d.group].Faces == nil
 	return Die{
-		Value: brief(d.value), Parts: d.shown.parts, Round: d.shown.round,
+		Value: value.Brief(d.value), Parts: d.shown.parts, Round: d.shown.round,
 		Dropped: d.dropped, Rerolled: rerolled, Exploded: d.shown.exploded,
 		Hit: d.shown.points > 0, Miss: d.shown.points < 0,
 		Highest: numbered && s.Sides > 1 && d.value == s.highest,

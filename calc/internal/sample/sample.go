@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/binary"
 	"sync"
+	"time"
 
 	"saikoro/calc/internal/fault"
 )
@@ -18,6 +19,7 @@ const (
 	maxBlockBits     = 12
 	blocksPerDouble  = 4
 	blocksAheadLimit = 64
+	fewestSamples    = 28
 )
 
 // Trials makes n trials with a generator seeded so, and counts each result in the counters,
@@ -32,6 +34,8 @@ type Plan struct {
 	Quantities   int
 	NewTrials    func() Trials // called once for each worker
 	Progress     func(done int)
+	// Until, if set, is when no more blocks are begun, once there are enough samples to say something.
+	Until time.Time
 }
 
 // Seed spreads a seed over a generator's key.
@@ -123,7 +127,8 @@ func (r *run) exchange(finished *block) *block {
 	for r.err == nil && r.next-r.merged > blocksAheadLimit {
 		r.advanced.Wait()
 	}
-	if r.err != nil || r.assigned == r.Samples || finished != nil && finished.err != nil {
+	late := !r.Until.IsZero() && r.assigned >= fewestSamples && time.Now().After(r.Until)
+	if r.err != nil || late || r.assigned == r.Samples || finished != nil && finished.err != nil {
 		return nil
 	}
 	if spare == nil {

@@ -30,7 +30,7 @@ const swordWorldRoll = `
 	def throw(doubled, fixed) = if doubled then 2*d6 else if fixed > 0 then d6 + min(fixed, 6) else 2d6;
 	def adjusted(roll, by) = if roll = 2 then 2 else max(2, min(12, roll + by));
 	def score(roll, row, c, every, rise, doubled, fixed) =
-		if roll = 2 then 0
+		if show("reading", roll) = 2 then 0
 		else show("rating", at(ratings, 10*row + roll - 2)) + (
 			if roll < c then 0
 			else score(adjusted(throw(doubled, fixed), every), max(0, min(100, row + rise)), c, every, rise, doubled, fixed));

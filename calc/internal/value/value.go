@@ -9,7 +9,6 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // Limit is the largest magnitude of a number.
@@ -174,28 +173,13 @@ func (v Value) String() string {
 		return strconv.FormatFloat(v.Float(), 'f', -1, 64)
 	case Label:
 		return v.ref.text
-	case Pool:
-		return "{" + Join(v.Items()) + "}"
-	case List:
-		return "[" + Join(v.Items()) + "]"
+	case Pool, List:
+		return Brief(v)
 	case None:
 		return "-"
 	default:
 		return "…"
 	}
-}
-
-// Join writes values with commas between them, and only the first of very many.
-func Join(values []Value) string {
-	const most = 30
-	var texts []string
-	for _, v := range values[:min(len(values), most)] {
-		texts = append(texts, v.String())
-	}
-	if len(values) > most {
-		texts = append(texts, "…")
-	}
-	return strings.Join(texts, ", ")
 }
 
 // AppendKey appends bytes that are equal only for values that behave alike.

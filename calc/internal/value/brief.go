@@ -1,19 +1,17 @@
-package roller
+package value
 
 import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"saikoro/calc/internal/value"
 )
 
-// briefBytes is about the most that a step says of its values. A list of lists could fill any memory.
+// briefBytes is about the most that is written of some values. A list of lists could fill any memory.
 const briefBytes = 120
 
-// brief writes values for a step, with commas between them.
-func brief(values ...value.Value) string {
-	if len(values) == 1 && values[0].Kind == value.Whole {
+// Brief writes values for a step or a refusal, with commas between them.
+func Brief(values ...Value) string {
+	if len(values) == 1 && values[0].Kind == Whole {
 		return values[0].String()
 	}
 	var text strings.Builder
@@ -21,7 +19,7 @@ func brief(values ...value.Value) string {
 	return text.String()
 }
 
-func writeBriefly(text *strings.Builder, values []value.Value) {
+func writeBriefly(text *strings.Builder, values []Value) {
 	for i, v := range values {
 		if i > 0 {
 			text.WriteString(", ")
@@ -31,19 +29,19 @@ func writeBriefly(text *strings.Builder, values []value.Value) {
 			return
 		}
 		switch v.Kind {
-		case value.Pool:
+		case Pool:
 			text.WriteString("{")
 			writeBriefly(text, v.Items())
 			text.WriteString("}")
-		case value.List:
+		case List:
 			text.WriteString("[")
 			writeBriefly(text, v.Items())
 			text.WriteString("]")
-		case value.Label:
+		case Label:
 			text.WriteString(shortened(v.String()))
-		case value.Real:
+		case Real:
 			rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', 6, 64), 64) // it parses what it printed
-			text.WriteString(value.Float(rounded).String())
+			text.WriteString(Float(rounded).String())
 		default:
 			text.WriteString(v.String())
 		}

@@ -1,0 +1,154 @@
+package chain
+
+import (
+	"slices"
+
+	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/fault"
+)
+
+// solve works out the results beneath a state whose decisions have been made.
+func (g *Graph) solve(root *State) {
+	components := g.components([]*State{root}, func(s *State) []Form {
+		if s.result != nil {
+			return nil
+		}
+		if s.worth != nil && s.worth.endless {
+			fault.Abort(fault.New(fault.NeverEnds))
+		}
+		return s.options[s.choice : s.choice+1]
+	})
+	var linked []*State
+	for _, members := range components {
+		for _, s := range members {
+			linked = appendLinked(linked[:0], s.form())
+			for _, needed := range linked {
+				needed.readers++
+			}
+		}
+	}
+	root.readers++
+	for joinable := true; len(components) > 0; components = components[1:] {
+		members := components[0]
+		var results []*dist.Dist
+		if joinable && adds(members) {
+			if joinable, results = false, g.solveTogether(components); results != nil {
+				members, components = slices.Concat(components...), components[:1]
+			}
+		}
+		if results == nil {
+			results = g.solveComponent(members)
+		}
+		for i, d := range results {
+			if g.Rounds || d.Open() && g.Pressed() {
+				d = g.Rounded(d)
+			}
+			g.Hold(d.Bytes())
+			members[i].result, members[i].looped = d, len(members) > 1
+		}
+		for _, s := range members {
+			linked = appendLinked(linked[:0], s.form())
+			for _, needed := range linked {
+				g.release(needed)
+			}
+		}
+	}
+	root.readers--
+}
+
+// release lets go of a large result once the last state that needs it is solved, if memory is getting short.
+// A loop is kept whole, since what was left of it would be a far harder loop.
+func (g *Graph) release(s *State) {
+	const large, plenty = 4 << 10, 32 << 20
+	if s.readers--; s.readers == 0 && !s.looped && g.Held() > plenty && s.result.Bytes() > large {
+		g.Release(s.result.Bytes())
+		s.result = nil
+	}
+}
+
+// enter numbers the members of a component, until the function that it returns is called.
+func enter(members []*State) (leave func()) {
+	for i, s := range members {
+		s.member = i
+	}
+	return func() {
+		for _, s := range members {
+			s.member = -1
+		}
+	}
+}
+
+func (s *State) isMember() bool { return s.member >= 0 }
+
+func (g *Graph) loopOf(members []*State) loop {
+	l := loop{Work: g.Work, members: members}
+	for _, s := range members {
+		exits, terms := g.substitute(s.form())
+		l.exits, l.terms = append(l.exits, exits), append(l.terms, terms)
+	}
+	return l
+}
+
+func (g *Graph) solveComponent(members []*State) []*dist.Dist {
+	defer enter(members)()
+	l := g.loopOf(members)
+	if !l.anyTerm(func(term) bool { return true }) {
+		return l.exits
+	}
+	return l.solve()
+}
+
+// adds reports whether a component is a loop that adds something on the way round.
+func adds(members []*State) bool {
+	defer enter(members)()
+	return slices.ContainsFunc(members, func(s *State) bool {
+		return slices.ContainsFunc(s.form(), func(t term) bool {
+			return !t.isTailCall() && slices.ContainsFunc(t.links, func(l link) bool { return l.isMember() })
+		})
+	})
+}
+
+// solveTogether climbs several loops as one, or returns nil if they do not all climb. One after
+// another, each would multiply the long weights of those before it by long factors.
+func (g *Graph) solveTogether(components [][]*State) []*dist.Dist {
+	const most = 500
+	if len(components) > most || !slices.ContainsFunc(components[1:], adds) {
+		return nil
+	}
+	members := slices.Concat(components...)
+	defer enter(members)()
+	l := g.loopOf(members)
+	if len(members) > most || slices.ContainsFunc(l.exits, (*dist.Dist).HasTruth) || !l.climbs() {
+		return nil
+	}
+	return l.solve()
+}
+
+// substitute puts in the results that are known. It returns the outcomes that need no member, and the terms that do.
+func (g *Graph) substitute(form Form) (exits *dist.Dist, inside Form) {
+	m := g.NewMixer()
+	for _, t := range form {
+		if t.isTailCall() {
+			if t.links[0].isMember() {
+				inside = append(inside, t)
+			} else {
+				m.Add(t.links[0].result, t.chance)
+			}
+			continue
+		}
+		rest := term{added: t.added}
+		for _, l := range t.links {
+			if l.isMember() {
+				rest.links = append(rest.links, l)
+			} else {
+				rest.added = g.Binary(l.op(), rest.added, l.result)
+			}
+		}
+		if rest.links == nil {
+			m.Add(rest.added, dist.Certain)
+		} else if rest.added.Len() > 0 {
+			inside = append(inside, rest)
+		}
+	}
+	return m.Dist(), inside
+}

@@ -80,7 +80,16 @@ func product(a, b *big.Int) *big.Int {
 }
 
 // Pow returns x to the n.
-func Pow(x *big.Int, n int) *big.Int { return new(big.Int).Exp(x, big.NewInt(int64(n)), nil) }
+func Pow(x *big.Int, n int) *big.Int {
+	if n*x.BitLen() >= 64 {
+		return new(big.Int).Exp(x, big.NewInt(int64(n)), nil)
+	}
+	power := int64(1)
+	for range min(n, 63) { // Only 0 is still here with more.
+		power *= x.Int64()
+	}
+	return big.NewInt(power)
+}
 
 // Empty has no outcomes.
 func Empty() *Dist { return &Dist{Den: one} }

@@ -98,9 +98,10 @@ func (p Poly) monomials() (terms []monomial) {
 
 // differences returns the monomials of p·(1-x). A run of equal weights, as on a fair die, leaves only two.
 func (p Poly) differences() (terms []monomial) {
-	before := new(big.Int)
+	var zero big.Int
+	before := &zero
 	for i := range len(p) + 1 {
-		here := new(big.Int)
+		here := &zero
 		if i < len(p) {
 			here = &p[i]
 		}

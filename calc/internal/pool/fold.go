@@ -52,7 +52,7 @@ func (m *machine) collect(s *stream) fold {
 		if s.count == 0 {
 			return
 		}
-		pairs = append(pairs[:0], m.interned[state[slot]]...)
+		pairs = append(pairs[:0], m.lists.all[state[slot]]...)
 		i := 0
 		for i < len(pairs) && pairs[i] > s.item {
 			i += 2
@@ -65,7 +65,7 @@ func (m *machine) collect(s *stream) fold {
 	})
 	return fold{s.ended, func(state []int64) (value.Value, error) {
 		var dice []value.Value
-		for pair := range slices.Chunk(m.interned[state[slot]], 2) {
+		for pair := range slices.Chunk(m.lists.all[state[slot]], 2) {
 			dice = append(dice, slices.Repeat([]value.Value{m.value(s, pair[0])}, int(pair[1]))...)
 		}
 		m.work.Spend(50 * len(dice))

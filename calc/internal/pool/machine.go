@@ -1,7 +1,6 @@
 package pool
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"saikoro/calc/internal/dist"
@@ -29,10 +28,7 @@ type machine struct {
 	seesFaces  bool
 	unsuitable bool // a face or an operand is of a sort that the folds do not take
 
-	interned [][]int64
-	ids      map[string]int64
-	key      []byte
-	bytes    int
+	lists *lists // those that slots stand for
 }
 
 // stream is a pool whose dice arrive in batches of equal ones.
@@ -55,7 +51,7 @@ type fold struct {
 func newMachine(w *dist.Work, l layout, pools []plain, queries []*Query, operands []value.Value) *machine {
 	m := &machine{
 		work: w, faces: l.faces, operands: operands, additive: true,
-		streams: map[*Query]*stream{}, interned: [][]int64{nil}, ids: map[string]int64{"": 0},
+		streams: map[*Query]*stream{}, lists: newLists(),
 	}
 	if !l.whole() && slices.ContainsFunc(queries, func(q *Query) bool { return q.Pools != nil }) {
 		return nil
@@ -132,20 +128,10 @@ func (m *machine) answers(state []int64, failed Deferrer) value.Value {
 	return value.NewList(answers)
 }
 
-// intern numbers a list, so that it fits in a slot. The empty one is 0.
+// intern returns the number that stands for a list in a slot.
 func (m *machine) intern(list []int64) int64 {
 	m.work.Spend(100 + 20*len(list))
-	m.key = m.key[:0]
-	for _, n := range list {
-		m.key = binary.AppendVarint(m.key, n)
-	}
-	id, seen := m.ids[string(m.key)]
-	if !seen {
-		id = int64(len(m.interned))
-		m.ids[string(m.key)], m.interned = id, append(m.interned, slices.Clone(list))
-		m.bytes += 100 + 10*len(list)
-	}
-	return id
+	return int64(m.lists.id(list))
 }
 
 func (m *machine) value(s *stream, item int64) value.Value {

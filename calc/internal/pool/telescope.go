@@ -42,8 +42,10 @@ func (r *keeper) droppingSteps() float64 {
 // unmarked is the ways to mark so many of n dice, times the weight of the others being worse.
 func unmarked(n, marked int, worse *big.Int) *big.Int {
 	ways := dist.Pow(worse, n-marked)
-	if marked > 0 {
-		ways.Mul(ways, new(big.Int).Binomial(int64(n), int64(marked)))
+	var small big.Int
+	for i := range min(marked, n-marked) {
+		ways.Mul(ways, small.SetInt64(int64(n-i)))
+		ways.Quo(ways, small.SetInt64(int64(i+1)))
 	}
 	return ways
 }
@@ -93,6 +95,7 @@ func (r *keeper) byMarking() dist.Poly {
 // mark gives, for each number of dice under k, the weights of their scores above lowest when just so many are better than the cut.
 func (r *keeper) mark(cut int, lowest int64, room int, worse []*big.Int) []dist.Poly {
 	byCount := make([]dist.Poly, r.k)
+	scale := big.NewInt(1)
 	byCount[0] = dist.Poly{*big.NewInt(1)}
 	_, highest := scoreRange(r.faces[:max(1, cut)])
 	for i, kind := range r.kinds {
@@ -103,6 +106,10 @@ func (r *keeper) mark(cut int, lowest int64, room int, worse []*big.Int) []dist.
 		ways := []*big.Int{unmarked(kind.n, 0, worse[i])}
 		for len(better) > 0 && len(ways) <= min(kind.n, r.k-1) {
 			ways = append(ways, unmarked(kind.n, len(ways), worse[i]))
+		}
+		if len(ways) == 1 { // These dice only scale the rest, which can wait.
+			scale.Mul(scale, ways[0])
+			continue
 		}
 		factor, next := dist.NewFactor(better, r.bits), make([]dist.Poly, r.k)
 		for before, p := range byCount {
@@ -116,6 +123,11 @@ func (r *keeper) mark(cut int, lowest int64, room int, worse []*big.Int) []dist.
 			}
 		}
 		byCount = next
+	}
+	for i, p := range byCount {
+		for j := range p {
+			byCount[i][j].Mul(&p[j], scale)
+		}
 	}
 	return byCount
 }

@@ -1,9 +1,7 @@
 package pool
 
 import (
-	"encoding/binary"
 	"math/big"
-	"slices"
 
 	"saikoro/calc/internal/budget"
 	"saikoro/calc/internal/dist"
@@ -46,50 +44,6 @@ func walk(w *dist.Work, pools []plain, queries []*Query, operands []value.Value,
 	})
 }
 
-// row is a state of the machine, with its weight for each way that dice are still left.
-type row struct {
-	state []int64
-	cells []cell
-}
-
-type cell struct {
-	left   uint64 // how many dice of each kind, as the digits of one number
-	weight big.Int
-}
-
-// sheet is the rows after some faces.
-type sheet struct {
-	rows  []row
-	ids   map[string]int32
-	cells map[[2]uint64]int32
-	key   []byte
-}
-
-func newSheet() *sheet { return &sheet{ids: map[string]int32{}, cells: map[[2]uint64]int32{}} }
-
-func (s *sheet) row(state []int64) int32 {
-	s.key = s.key[:0]
-	for _, slot := range state {
-		s.key = binary.AppendVarint(s.key, slot)
-	}
-	id, seen := s.ids[string(s.key)]
-	if !seen {
-		id = int32(len(s.rows))
-		s.ids[string(s.key)], s.rows = id, append(s.rows, row{state: slices.Clone(state)})
-	}
-	return id
-}
-
-func (s *sheet) at(id int32, left uint64) *big.Int {
-	r, key := &s.rows[id], [2]uint64{uint64(id), left}
-	i, seen := s.cells[key]
-	if !seen {
-		i = int32(len(r.cells))
-		s.cells[key], r.cells = i, append(r.cells, cell{left: left})
-	}
-	return &r.cells[i].weight
-}
-
 type walker struct {
 	*dist.Work
 	layout
@@ -99,74 +53,85 @@ type walker struct {
 	den      *big.Int
 	steps    float64 // of one branch
 
-	current, settled *sheet
-	state            []int64
-	scratch, other   big.Int
+	states               *lists
+	current, next, ended *sheet
+	state                []int64
+	ways                 []dist.Poly // by the dice left, for faces of waysWeight
+	waysWeight           *big.Int
+	scratch, other       big.Int
 }
 
 func newWalker(w *dist.Work, l layout, m *machine) *walker {
 	if !m.seesFaces {
 		l.merge(m)
 	}
-	r := &walker{Work: w, layout: l, machine: m, den: big.NewInt(1), current: newSheet(), settled: newSheet()}
+	r := &walker{Work: w, layout: l, machine: m, den: big.NewInt(1), states: newLists(), state: make([]int64, m.slots)}
 	var all, place uint64 = 0, 1
 	for _, k := range l.kinds {
-		if float64(place)*float64(k.n+1) > 1<<63 {
+		if float64(place)*float64(k.n+1) > 1<<leftBits {
 			check(budget.ErrSpent)
 		}
 		r.places, r.unwalked = append(r.places, place), append(r.unwalked, k.die.Mass().Num)
 		all, place = all+place*uint64(k.n), place*uint64(k.n+1)
 		r.den.Mul(r.den, dist.Pow(k.die.Den, k.n))
 	}
-	r.steps = 60 + budget.MulSteps(r.den.BitLen()/2, r.den.BitLen()/2)
-	r.state = make([]int64, m.slots)
-	r.current.at(r.current.row(r.state), all).SetInt64(1)
+	bits := r.den.BitLen()
+	r.steps, r.current, r.next, r.ended = 60+budget.MulSteps(bits/2, bits/2), newSheet(bits), newSheet(bits), newSheet(bits)
+	r.current.at(r.current.row(r.states.id(r.state)), all).SetInt64(1)
 	return r
 }
 
-func (r *walker) left(c *cell, kind int) int {
+func (r *walker) left(c cell, kind int) int {
 	return int(c.left / r.places[kind] % uint64(r.kinds[kind].n+1))
 }
 
 func (r *walker) run(answers int, failed Deferrer) *dist.Dist {
-	var moves [][2]int
+	type move struct{ face, kind int }
+	var moves []move
 	for face := len(r.faces) - 1; face >= 0; face-- {
 		for i, k := range r.kinds {
 			if k.weights[face] != nil {
-				moves = append(moves, [2]int{face, i})
+				moves = append(moves, move{face, i})
 			}
 		}
 	}
-	for i, move := range moves {
-		if len(r.current.rows) == 0 {
+	for i, m := range moves {
+		if !r.estimate(m.kind, len(moves)-i) {
 			break
 		}
-		r.estimate(move[1], len(moves)-i)
-		r.branch(move[0], move[1], i+1 == len(moves) || moves[i+1][0] != move[0])
+		endsFace := i+1 == len(moves) || moves[i+1].face != m.face
+		if r.branch(m.face, m.kind, endsFace); endsFace {
+			r.settle(func(state []int64) bool { return r.machine.isSettled(state, m.face) })
+		} else if r.machine.additive {
+			r.settle(func(state []int64) bool { return r.machine.isSettled(state, m.face+1) })
+		}
 	}
 	r.settle(func([]int64) bool { return true })
 	m, reached := r.NewMixer(), new(big.Int)
-	for _, done := range r.settled.rows {
+	for _, done := range r.ended.rows {
 		r.Spend(500)
-		reached.Add(reached, &done.cells[0].weight)
-		m.AddValue(r.machine.answers(done.state, failed), dist.Weight{Num: &done.cells[0].weight, Den: r.den})
+		weight := &r.ended.weights[done.last]
+		reached.Add(reached, weight)
+		m.AddValue(r.machine.answers(r.states.all[done.state], failed), dist.Weight{Num: weight, Den: r.den})
 	}
 	m.AddValue(unknownAnswers(answers), dist.Weight{Num: reached.Sub(r.den, reached), Den: r.den})
 	return m.Dist()
 }
 
-// estimate gives up at once if the moves that are left would take too long, even were the sheet to stop growing.
-func (r *walker) estimate(kind, moves int) {
-	branches := 0.0
+// estimate gives up at once if the moves that are left would take too long, even were the sheet
+// to stop growing. It reports whether there is anything left to do.
+func (r *walker) estimate(kind, moves int) bool {
+	var cells, branches float64
 	for _, row := range r.current.rows {
-		for i := range row.cells {
-			branches += float64(r.left(&row.cells[i], kind) + 1)
+		for i := row.last; i >= 0; i = r.current.cells[i].before {
+			cells, branches = cells+1, branches+float64(r.left(r.current.cells[i], kind)+1)
 		}
 	}
 	if moves == 1 {
-		branches = float64(len(r.current.cells))
+		branches = cells
 	}
 	r.Require(branches*r.steps*float64(moves+1)/2, 0)
+	return cells > 0
 }
 
 // branch chooses how many dice of a kind show a face.
@@ -174,86 +139,86 @@ func (r *walker) branch(face, kind int, endsFace bool) {
 	weight := r.kinds[kind].weights[face]
 	r.unwalked[kind] = new(big.Int).Sub(r.unwalked[kind], weight)
 	lastFace := r.unwalked[kind].Sign() == 0
-	ways := map[int]dist.Poly{}
-	next := newSheet()
-	var targets []int32
-	for _, from := range r.current.rows {
+	from, to := r.current, r.next
+	var targets []int32 // the row for each number shown, once it is needed
+	for _, row := range from.rows {
 		targets = targets[:0]
-		for i := range from.cells {
-			c := &from.cells[i]
-			left := r.left(c, kind)
+		for i := row.last; i >= 0; i = from.cells[i].before {
+			left := r.left(from.cells[i], kind)
 			for len(targets) <= left {
 				targets = append(targets, -1)
 			}
-			if ways[left] == nil {
-				ways[left] = r.choices(left, weight)
-			}
+			ways := r.choices(left, weight)
 			for shown := left; shown >= 0 && (shown == left || !lastFace); shown-- {
 				if targets[shown] < 0 {
 					r.Spend(300)
-					copy(r.state, from.state)
+					copy(r.state, r.states.all[row.state])
 					r.machine.advance(r.state, face, r.kinds[kind].source, int64(shown), endsFace)
-					targets[shown] = next.row(r.state)
+					targets[shown] = to.row(r.states.id(r.state))
 				}
 				r.Spend(int(r.steps))
-				sum := next.at(targets[shown], c.left-uint64(shown)*r.places[kind])
-				sum.Add(sum, r.scratch.Mul(&c.weight, &ways[left][shown]))
+				sum := to.at(targets[shown], from.cells[i].left-uint64(shown)*r.places[kind])
+				sum.Add(sum, r.scratch.Mul(&from.weights[i], &ways[shown]))
 			}
 		}
-		cells, rows := len(next.cells)+len(r.current.cells), len(next.rows)+len(r.current.rows)+len(r.settled.rows)
-		r.Require(0, float64(cells)*budget.Bytes(r.den.BitLen())+float64(rows*(150+16*len(r.state))+r.machine.bytes))
+		cells := len(to.weights) + len(from.weights) + len(r.ended.weights)
+		r.Require(0, float64(cells)*(16+budget.Bytes(r.den.BitLen()))+float64(r.states.bytes+r.machine.lists.bytes))
 	}
-	r.current = next
-	if !endsFace {
-		face++
-	}
-	if endsFace || r.machine.additive {
-		r.settle(func(state []int64) bool { return r.machine.isSettled(state, face) })
-	}
+	from.reset()
+	r.current, r.next = to, from
 }
 
 // choices gives the weight of each number of some dice showing a face.
 func (r *walker) choices(dice int, weight *big.Int) dist.Poly {
+	if r.waysWeight != weight {
+		if r.waysWeight == nil || r.waysWeight.Cmp(weight) != 0 {
+			clear(r.ways)
+		}
+		r.waysWeight = weight
+	}
+	for len(r.ways) <= dice {
+		r.ways = append(r.ways, nil)
+	}
+	if r.ways[dice] != nil {
+		return r.ways[dice]
+	}
 	bits := dice * (1 + weight.BitLen())
-	r.Require(float64(dice)*3*budget.MulSteps(bits, weight.BitLen()), float64(dice)*budget.Bytes(bits))
-	r.Spend(dice * 3 * int(budget.MulSteps(bits, weight.BitLen())))
-	ways := make(dist.Poly, dice+1)
+	steps := float64(dice) * 3 * budget.MulSteps(bits, weight.BitLen())
+	r.Require(steps, float64(dice)*budget.Bytes(bits)*min(float64(dice), float64(len(r.current.cells)))/2)
+	r.Spend(int(steps))
+	ways := dist.NewPoly(dice+1, bits)
 	ways[0].SetInt64(1)
 	for shown := 1; shown <= dice; shown++ {
 		r.scratch.Mul(&ways[shown-1], r.other.SetInt64(int64(dice-shown+1)))
 		ways[shown].Mul(r.scratch.Quo(&r.scratch, r.other.SetInt64(int64(shown))), weight)
 	}
+	r.ways[dice] = ways
 	return ways
 }
 
-// settle takes out the rows whose answers no longer depend on the dice that are left.
+// settle empties the rows whose answers no longer depend on the dice that are left.
 func (r *walker) settle(isSettled func(state []int64) bool) {
-	powers := make([]map[int]*big.Int, len(r.kinds))
-	r.current.rows = slices.DeleteFunc(r.current.rows, func(done row) bool {
-		if !isSettled(done.state) {
-			return false
+	powers, s := map[[2]int]*big.Int{}, r.current
+	for at, row := range s.rows {
+		if row.last < 0 || !isSettled(r.states.all[row.state]) {
+			continue
 		}
-		var sum big.Int
-		for i := range done.cells {
-			weight := &done.cells[i].weight
+		for i := row.last; i >= 0; i = s.cells[i].before {
+			weight := &s.weights[i]
 			for kind := range r.kinds {
-				if left := r.left(&done.cells[i], kind); left > 0 {
-					if powers[kind] == nil {
-						powers[kind] = map[int]*big.Int{}
-					}
-					if powers[kind][left] == nil {
-						powers[kind][left] = dist.Pow(r.unwalked[kind], left)
+				if key := [2]int{kind, r.left(s.cells[i], kind)}; key[1] > 0 {
+					if powers[key] == nil {
+						powers[key] = dist.Pow(r.unwalked[kind], key[1])
 					}
 					r.Spend(int(r.steps))
-					weight.Set(r.scratch.Mul(weight, powers[kind][left]))
+					weight.Set(r.scratch.Mul(weight, powers[key]))
 				}
 			}
-			sum.Add(&sum, weight)
+			if weight.Sign() != 0 {
+				total := r.ended.at(r.ended.row(row.state), 0)
+				total.Add(total, weight)
+			}
 		}
-		if sum.Sign() != 0 {
-			total := r.settled.at(r.settled.row(done.state), 0)
-			total.Add(total, &sum)
-		}
-		return true
-	})
+		s.rows[at].last = -1
+	}
 }

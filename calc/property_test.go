@@ -164,7 +164,7 @@ func generated(t *rapid.T, g generator) *Program {
 	g.T = t
 	text := g.program()
 	t.Log(text)
-	p, err := Compile(text, Options{Limits: Limits{RollDice: 2000, ExactTime: time.Second}})
+	p, err := Compile(text, Options{Limits: Limits{RollDice: 2000, ExactTime: 3 * time.Second}})
 	if err != nil {
 		t.Skip(err)
 	}

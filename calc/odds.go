@@ -69,13 +69,17 @@ func Odds(ctx context.Context, p *Program, options OddsOptions) (*Answer, error)
 func (p *Program) oracle(ctx context.Context) roller.Oracle {
 	var mutex sync.Mutex
 	var engine *exact.Engine
+	var failure error // so that each sampler does not spend the time again
 	return func(decision *core.Function, args []value.Value) (int, error) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		if engine == nil {
 			engine = exact.New(ctx, p.core, p.limits.ExactTime, p.limits.Memory)
 		}
-		engine.Extend(p.limits.ExactTime)
-		return engine.Choice(decision, args)
+		var choice int
+		if failure == nil {
+			choice, failure = engine.Choice(decision, args, p.limits.ExactTime)
+		}
+		return choice, failure
 	}
 }

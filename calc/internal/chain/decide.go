@@ -103,13 +103,13 @@ func newGame(g *Graph, members []*State) *game {
 
 // move returns nil for an alternative that may never end.
 func (m *game) move(form Form) *move {
-	option := &move{gain: new(big.Rat)}
+	option := &move{}
+	var gain dist.Sum
 	for _, t := range form {
-		own := &worth{mean: new(big.Rat)}
-		if t.isTailCall() {
-			own.mass = t.chance.Rat()
-		} else {
-			own = m.appraise(t.added)
+		mass, mean := t.chance, dist.Weight{Num: new(big.Int), Den: dist.Certain.Den}
+		if !t.isTailCall() {
+			own := m.appraise(t.added)
+			mass, mean, option.rough = dist.WeightOf(own.mass), dist.WeightOf(own.mean), option.rough || own.rough
 		}
 		var inside []link
 		for _, l := range t.links {
@@ -121,43 +121,35 @@ func (m *game) move(form Form) *move {
 			if other.endless {
 				return nil
 			}
-			own.join(other, l.negated)
+			share := dist.WeightOf(other.mass)
+			if more := mass.Times(l.signed(other.mean)); mean.Num.Sign() == 0 {
+				mean = more
+			} else {
+				mean = mean.Times(share).Plus(more)
+			}
+			mass, option.rough = mass.Times(share), option.rough || other.rough
 		}
-		m.Spend(3 * ratSteps(option.gain.Add(option.gain, own.mean)))
-		if option.rough = option.rough || own.rough; inside == nil {
+		if gain.Add(m.Work, dist.Certain, mean); inside == nil {
 			option.exits = true
 		} else {
-			option.ways = append(option.ways, way{own.mass, inside})
+			option.ways = append(option.ways, way{mass.Rat(), inside})
 		}
 	}
+	option.gain = gain.Rat()
+	m.Spend(ratSteps(option.gain))
 	return option
 }
 
-// join adds an independent result, or subtracts it.
-func (w *worth) join(other *worth, negated bool) {
-	mean := product(w.mass, other.mean)
-	if negated {
-		mean.Neg(mean)
+func (m *game) mean(o *move, means []*big.Rat) *big.Rat {
+	if o.ways == nil {
+		return o.gain
 	}
-	if other.mass != certain {
-		w.mass, w.mean = product(w.mass, other.mass), product(w.mean, other.mass)
-	}
-	if w.mean.Sign() != 0 {
-		mean.Add(mean, w.mean)
-	}
-	w.mean, w.rough = mean, w.rough || other.rough
-}
-
-func (o *move) mean(means []*big.Rat) *big.Rat {
-	mean := o.gain
+	var sum dist.Sum
+	sum.Add(m.Work, dist.Certain, dist.WeightOf(o.gain))
 	for _, w := range o.ways {
 		for _, l := range w.links {
-			if l.negated {
-				mean = new(big.Rat).Sub(mean, product(w.chance, means[l.member]))
-			} else {
-				mean = sum(mean, product(w.chance, means[l.member]))
-			}
+			sum.Add(m.Work, dist.WeightOf(w.chance), l.signed(means[l.member]))
 		}
 	}
-	return mean
+	return sum.Rat()
 }

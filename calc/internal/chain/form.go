@@ -132,7 +132,7 @@ func (b *Builder) Form() Form {
 func (f Form) bytes() float64 {
 	bytes := 50.0
 	for _, t := range f {
-		if bytes += 200 + 16*float64(len(t.links)); t.added != nil {
+		if bytes += 100 + 16*float64(len(t.links)); t.added != nil {
 			bytes += t.added.Bytes()
 		}
 	}

@@ -137,11 +137,15 @@ func substitute[T *big.Rat | *dist.Dist](s *system, b []T, mix func(own T, entri
 
 func (s *system) numbers(b []*big.Rat) []*big.Rat {
 	return substitute(s, b, func(own *big.Rat, entries []entry, values []*big.Rat, scale *big.Rat) *big.Rat {
-		sum := new(big.Rat).Set(own)
-		for _, e := range entries {
-			s.work.Spend(2 * ratSteps(sum.Add(sum, new(big.Rat).Mul(e.factor, values[e.column]))))
+		var sum dist.Sum
+		by := dist.WeightOf(scale)
+		for _, e := range slices.Backward(entries) { // The later tend to have the longer denominators.
+			sum.Add(s.work, by.Times(dist.WeightOf(e.factor)), dist.WeightOf(values[e.column]))
 		}
-		return sum.Mul(sum, scale)
+		sum.Add(s.work, by, dist.WeightOf(own))
+		total := sum.Rat()
+		s.work.Spend(ratSteps(total))
+		return total
 	})
 }
 

@@ -102,62 +102,6 @@ func (l loop) mirrored() loop {
 	return mirror
 }
 
-func sum(terms ...*big.Rat) *big.Rat {
-	total := new(big.Rat)
-	for _, x := range terms {
-		total.Add(total, x)
-	}
-	return total
-}
-
-func product(a, b *big.Rat) *big.Rat { return new(big.Rat).Mul(a, b) }
-
-// moments solves for the means, and then for the second moments. It returns nil if some part has none.
-func (l loop) moments(calls *system, masses []*big.Rat) []*dist.Moments {
-	firsts, seconds := make([]*big.Rat, len(l.members)), make([]*big.Rat, len(l.members))
-	added := make([][]*dist.Moments, len(l.members))
-	for i, form := range l.terms {
-		own := l.Moments(l.exits[i])
-		if own == nil {
-			return nil
-		}
-		firsts[i], seconds[i] = own.First, own.Second
-		for _, t := range form {
-			m := l.Moments(t.addend())
-			if m == nil {
-				return nil
-			}
-			mass := masses[t.links[0].member] // it is 1 if there are several links
-			added[i] = append(added[i], m)
-			firsts[i], seconds[i] = sum(firsts[i], product(m.First, mass)), sum(seconds[i], product(m.Second, mass))
-		}
-	}
-	signed := calls
-	if l.anyTerm(subtracts) {
-		signed, _ = l.calls(true) // no larger than the unsigned
-	}
-	means := signed.numbers(firsts)
-	for i, form := range l.terms {
-		for j, t := range form {
-			// The square of a sum has twice the product of each part with those before it.
-			before, chance := added[i][j].First, t.addend().Mass().Rat()
-			for _, to := range t.links {
-				mean := means[to.member]
-				if to.negated {
-					mean = new(big.Rat).Neg(mean)
-				}
-				cross := product(before, mean)
-				seconds[i], before = sum(seconds[i], cross, cross), sum(before, product(chance, mean))
-			}
-		}
-	}
-	moments := make([]*dist.Moments, len(l.members))
-	for i, second := range calls.numbers(seconds) {
-		moments[i] = &dist.Moments{First: means[i], Second: second}
-	}
-	return moments
-}
-
 func subtracts(t term) bool {
 	return slices.ContainsFunc(t.links, func(l link) bool { return l.negated })
 }

@@ -114,7 +114,7 @@ func (m *game) improve(policy []*move, means []*big.Rat) (changed bool) {
 		best := means[i]
 		for _, o := range moves {
 			m.Spend((1 + len(o.ways)) * ratSteps(best))
-			if mean := o.mean(means); m.compare(mean, best) > 0 {
+			if mean := m.mean(o, means); m.compare(mean, best) > 0 {
 				policy[i], best, changed = o, mean, true
 			}
 		}
@@ -129,7 +129,7 @@ func (m *game) preferFirst(policy []*move, means []*big.Rat) {
 			if policy[i] == nil || o == policy[i] {
 				break
 			}
-			if o.mean(means).Cmp(means[i]) != 0 {
+			if m.mean(o, means).Cmp(means[i]) != 0 {
 				continue
 			}
 			before := policy[i]

@@ -49,7 +49,7 @@ func (w *Work) Negated(d *Dist) *Dist {
 // pair applies an operation to the i-th outcome of a and the j-th of b.
 func (w *Work) pair(op value.Op, a, b *Dist, i, j int) value.Value {
 	result, err := w.Apply(op, 0, a.Values[i], b.Values[j])
-	if err != nil && fault.Is(err, fault.Overflow) && (a.Exploded(i) || b.Exploded(j)) {
+	if err != nil && fault.Is(err, fault.Overflow) && (w.Exploded(a, i) || w.Exploded(b, j)) {
 		return Unknown
 	}
 	check(err)
@@ -57,9 +57,9 @@ func (w *Work) pair(op value.Op, a, b *Dist, i, j int) value.Value {
 }
 
 // Exploded reports whether the i-th outcome lies so far out in an unbounded distribution that an overflow there does not count.
-func (d *Dist) Exploded(i int) bool {
+func (w *Work) Exploded(d *Dist, i int) bool {
 	const rare = 1e-3
-	return d.Open() && d.Chance(i).Float() < rare
+	return w.Unbounded && d.Open() && d.Chance(i).Float() < rare
 }
 
 func (w *Work) pairwise(op value.Op, a, b *Dist) *Dist {

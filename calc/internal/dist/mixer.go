@@ -14,10 +14,10 @@ type Mixer struct {
 	work *Work
 	// Parts with open values are kept apart, so that the moments of the others can be read from their outcomes.
 	closed, open table
-	moments      *Moments // of the open parts
-	tail         *tail    // of the open parts
-	shapeless    bool     // an open part has no moments
-	formless     bool     // an open part has no tail of known form
+	moments      *[2]Sum // of the open parts
+	tail         *tail   // of the open parts
+	shapeless    bool    // an open part has no moments
+	formless     bool    // an open part has no tail of known form
 
 	first  *Dist // held back until there is a second part
 	chance Weight
@@ -69,14 +69,21 @@ func (m *Mixer) noteOpen(d *Dist, chance Weight) {
 		m.tail = m.tail.mixed(d.tail)
 		m.formless = m.tail == nil
 	}
-	if m.shapeless {
+	if !m.shapeless {
+		m.addMoments(d, chance)
+	}
+}
+
+func (m *Mixer) addMoments(d *Dist, chance Weight) {
+	moments := m.work.Moments(d)
+	if m.shapeless = moments == nil; m.shapeless {
 		return
 	}
-	if moments := m.work.Moments(d); moments == nil {
-		m.shapeless = true
-	} else {
-		m.moments = moments.scaled(chance.Rat()).plus(m.moments)
+	if m.moments == nil {
+		m.moments = new([2]Sum)
 	}
+	m.moments[0].Add(m.work, chance, WeightOf(moments.First))
+	m.moments[1].Add(m.work, chance, WeightOf(moments.Second))
 }
 
 // Dist returns the mixture. The mixer must not be used again.
@@ -94,8 +101,8 @@ func (m *Mixer) Dist() *Dist {
 	m.open.pour(m.work, closed, Certain)
 	d := m.open.dist(m.work)
 	if !m.shapeless {
-		if moments := m.work.Moments(closed); moments != nil {
-			d.moments = moments.plus(m.moments)
+		if m.addMoments(closed, Certain); !m.shapeless {
+			d.moments = &Moments{m.moments[0].Rat(), m.moments[1].Rat()}
 		}
 	}
 	if !m.formless && closed.Whole() {

@@ -22,14 +22,23 @@ type knot struct{ at, count *big.Int }
 // newSpline has the knots under end, with the widths multiplied by scale. It is not ok if there are over limit.
 func (w *Work) newSpline(widths []*big.Rat, scale, end *big.Int, limit int) (s spline, ok bool) {
 	s = spline{knots: []knot{{new(big.Int), one}}, degree: len(widths), volume: big.NewInt(1)}
-	for _, exact := range widths {
-		width := scaled(exact, scale)
-		s.volume.Mul(s.volume, width)
-		w.Spend(400 * len(s.knots))
+	for len(widths) > 0 {
+		width, alike := scaled(widths[0], scale), 1
+		for alike < len(widths) && widths[alike].Cmp(widths[0]) == 0 {
+			alike++
+		}
+		widths = widths[alike:]
+		s.volume.Mul(s.volume, Pow(width, alike))
+		w.Require(0, 200*float64(len(s.knots))*float64(alike))
 		all := slices.Clone(s.knots)
-		for _, k := range s.knots {
-			if at := new(big.Int).Add(k.at, width); at.Cmp(end) < 0 {
-				all = append(all, knot{at, new(big.Int).Neg(k.count)})
+		for _, k := range s.knots { // times the binomial expansion of (1 - t^width)^alike
+			for j := range alike {
+				w.Spend(400 + k.count.BitLen()/16)
+				k = knot{new(big.Int).Add(k.at, width), new(big.Int).Mul(k.count, big.NewInt(int64(j-alike)))}
+				if k.count.Quo(k.count, big.NewInt(int64(j+1))); k.at.Cmp(end) >= 0 {
+					break
+				}
+				all = append(all, k)
 			}
 		}
 		slices.SortFunc(all, func(a, b knot) int { return a.at.Cmp(b.at) })

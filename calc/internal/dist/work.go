@@ -59,11 +59,17 @@ func (w *Work) Missed(a, b value.Value) {
 	}
 }
 
-// Apply is value.Apply, noting a comparison that the horizon left open.
+// Apply is value.Apply, noting a comparison that the horizon left open, or a failure that may lie past it.
 func (w *Work) Apply(op, test value.Op, args ...value.Value) (value.Value, error) {
 	result, err := value.Apply(op, test, args)
-	if result.Kind == value.Unknown && (op.IsComparison() || op == value.Contest) {
+	switch {
+	case result.Kind != value.Unknown:
+	case op.IsComparison() || op == value.Contest:
 		w.Missed(args[0], args[1])
+	case op >= value.Divide && op <= value.Mod && args[1].Kind == value.Vague:
+		w.Missed(args[1], value.Int(0))
+	case (op == value.At || op == value.With) && args[1].Kind == value.Vague:
+		w.Missed(args[1], value.Int(int64(args[0].Size())+1))
 	}
 	return result, err
 }

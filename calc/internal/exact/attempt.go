@@ -69,19 +69,20 @@ func (e *Engine) inHaste(q question) *View {
 	return view
 }
 
-// retain accounts for a view that the caller keeps. Once they take half the memory, large ones keep only their moments.
+// retain accounts for a view that the caller keeps. Once they take half the memory, further large ones keep only their moments.
 func (e *Engine) retain(view *View) {
 	const small = 10_000
 	bytes := 2 * view.Bytes()
-	if e.source.Axes == nil || bytes < small {
-		return
-	}
-	if e.retained+bytes > e.memory/2 && view.Numeric() {
+	switch {
+	case bytes < small:
+	case e.returned > 0 && e.returned+bytes > e.memory/2 && view.Numeric():
 		view.Dist = dist.Opaque(view.Bounds(), dist.Certain, nil)
-		return
+	case e.source.Axes == nil: // It is still in the memo, and counted there.
+		e.returned += bytes
+	default:
+		e.returned, e.retained = e.returned+bytes, e.retained+bytes
+		e.budget.Release(-bytes)
 	}
-	e.retained += bytes
-	e.budget.Release(-bytes)
 }
 
 func (e *Engine) try(q question, s setting, share float64) (view *View, err error) {

@@ -37,7 +37,8 @@ type Engine struct {
 	deadline time.Time
 	hurry    time.Time // from when a table works out only what it shows
 	memory   float64
-	retained float64 // bytes of the views returned
+	returned float64 // bytes of the large views returned,
+	retained float64 // and of those that the budget counts apart from any pass
 
 	horizon dist.Horizon
 	near    dist.Horizon // for nearby
@@ -72,8 +73,9 @@ func isHard(err error) bool {
 	return isEndless(err) || errors.Is(err, budget.ErrSpent) || errors.Is(err, chain.ErrUndecided) || fault.Is(err, fault.SearchLimit)
 }
 
-// Choice returns the alternative that a decision takes.
-func (e *Engine) Choice(decision *core.Function, args []value.Value) (choice int, err error) {
+// Choice returns the alternative that a decision takes, with a fresh allowance of time.
+func (e *Engine) Choice(decision *core.Function, args []value.Value, allowed time.Duration) (choice int, err error) {
+	e.deadline = time.Now().Add(allowed)
 	f, args := e.planner.Decision(decision, args)
 	err = e.attempt(setting{Horizon: e.horizon}, 1, func(p *pass) { choice = p.graph.Choice(p.state(f, args)) })
 	if isHard(err) {
@@ -81,9 +83,6 @@ func (e *Engine) Choice(decision *core.Function, args []value.Value) (choice int
 	}
 	return choice, err
 }
-
-// Extend gives the engine time again, from now.
-func (e *Engine) Extend(allowed time.Duration) { e.deadline = time.Now().Add(allowed) }
 
 // View works out a root of the program for one cell. It returns nil if nothing is known of it.
 func (e *Engine) View(root core.Node, cell []value.Value, form Form) (*View, error) {

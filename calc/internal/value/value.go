@@ -77,7 +77,19 @@ func Text(text string, order int) Value {
 
 // NewPool takes over the items and sorts them, highest first.
 func NewPool(items []Value) Value {
-	slices.SortFunc(items, func(a, b Value) int { return Order(b, a) })
+	const few = 24
+	if len(items) <= few || slices.ContainsFunc(items, func(v Value) bool { return v.Kind != Whole }) {
+		slices.SortFunc(items, func(a, b Value) int { return Order(b, a) })
+		return sortedPool(items)
+	}
+	numbers := make([]int64, len(items)) // which sort several times faster
+	for i, item := range items {
+		numbers[i] = item.N
+	}
+	slices.Sort(numbers)
+	for i, n := range numbers {
+		items[len(items)-1-i].N = n
+	}
 	return sortedPool(items)
 }
 

@@ -73,6 +73,9 @@ func (t *tallied) outcomes() (outcomes []Outcome, ok bool) {
 }
 
 func (t *tallied) moments() (mean, variance *Figure) {
+	if t.tally.Numbers < 2 { // One sample has no spread to give an interval.
+		return nil, nil
+	}
 	m, v := t.tally.Moments()
 	return new(sampledFigure(m)), new(sampledFigure(v))
 }

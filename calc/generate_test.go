@@ -81,7 +81,7 @@ func (g *generator) number(depth int) string {
 
 func (g *generator) truth(depth int) string {
 	if g.chances && g.below(4) == 0 {
-		return g.oneOf("chance(30%)", "chance(2, 3)", "(uniform(0, 2) + uniform(0, 1) < 1.25)")
+		return g.oneOf("chance(30%)", "chance(2, 3)", "(uniform(0, 2) + uniform(0, 1) < 1.25)", "(let u = uniform(0, d2); u > 0.5 and 2*u < 3)")
 	}
 	if depth <= 1 {
 		return g.fill(depth+1, "(‹number› ‹sign› ‹face›)")
@@ -155,6 +155,7 @@ func (g *generator) definition() string {
 			"def f(x) = let r = d4; if r = 1 then ‹k› + f(mod(x + 1, 2)) else r + x;",
 			"def f(x) = let r = d6; if r = 1 then 0 else if r = 2 then f(x + ‹k›) else x + r;",
 			"def f(x) = let r = d6; if r = 1 then r - f(1) else if r = 2 then d{-1, 2} + f(0) else ‹number›;",
+			"def f(x) = go(3, 2); def go(a, b) = if a <= 0 or b < 0 then ‹k› else if b >= 4 then a else go(a - d2!, b + d{-2, 1});",
 			"def f(x) = if d12 = 1 then f(0) + f(1) else ‹number›;",
 			"def f(x) = if d6 = 1 then min(3, f(2)) else ‹number›;")
 	}

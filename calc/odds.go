@@ -51,7 +51,10 @@ func Odds(ctx context.Context, p *Program, options OddsOptions) (*Answer, error)
 	if err != nil {
 		return nil, err
 	}
-	oracle := p.oracle(ctx)
+	if !p.Decides {
+		engine = nil // Its memory is free for the samples.
+	}
+	oracle := p.oracle(ctx, engine)
 	for i, cell := range cells {
 		if !missing[i].any() {
 			continue
@@ -66,9 +69,9 @@ func Odds(ctx context.Context, p *Program, options OddsOptions) (*Answer, error)
 }
 
 // oracle makes the decisions of rolls as the odds assume them made.
-func (p *Program) oracle(ctx context.Context) roller.Oracle {
+// engine may be nil.
+func (p *Program) oracle(ctx context.Context, engine *exact.Engine) roller.Oracle {
 	var mutex sync.Mutex
-	var engine *exact.Engine
 	var failure error // so that each sampler does not spend the time again
 	return func(decision *core.Function, args []value.Value) (int, error) {
 		mutex.Lock()

@@ -81,6 +81,7 @@ func TestExactFigures(t *testing.T) {
 		{"d6!dl1>=60", "success", "1/60466176"},
 		{"6d10ro1!!kh3>=30", "success", "2202519333729/6250000000000"},
 		{"{d8!!, d6!!}kh1>=8", "success", "71/288"},
+		{"let ahead = d6!! - d6!! >= 0; ahead", "success", "4/7"},
 		{"3d6!!kh1", "mean", "1473/215"},
 		{"2d6!!kh1 vs d6!!", "win", "181/301"},
 
@@ -97,8 +98,12 @@ func TestExactFigures(t *testing.T) {
 		{"def f() = if chance(70%) then 1 else f() + f(); f()", "mean", "7/4"},
 		{"def f() = if d6 = 1 then 0 else f() - d6; f()", "mean", "-35/2"},
 		{"def f(n) = if n = 0 then 0 else d6! + f(n - 1); f(20)", "mean", "84"},
+		{"def f(s, t) = let r = d6; if r = 1 then s + t else f(s + r, t + 1); f(0, 2)", "mean", "27"},
+		{"def f(n, x) = if x >= n*n then d6 > 3 else f(n, x + 5); f(100, 0)", "success", "1/2"},
+		{"def f(a, b) = if b <= 0 then true else if a <= 0 then false else f(a - d2!, b - 1); f(3, 2)", "success", "1/2"},
 
 		// Decisions.
+		{"def f() = best(if chance(25%) then 0 else f() + f() - 5, 1); f()", "mean", "1"},
 		{"werewolf(20, 4)", "success", "659666939167/1191897907200"},
 		{"def f() = let x = d20; if x = 1 then 0 else best(x, f()); f()", "=15", "1/7"},
 		{"def f(t) = if chance(10%) then t else best(f(t + d6), f(t + 3)); f(0)", "mean", "63/2"},
@@ -109,6 +114,9 @@ func TestExactFigures(t *testing.T) {
 		// Continuous sums.
 		{"uniform(0, 1) + 2*uniform(0, 1) <= 2.5", "success", "15/16"},
 		{"uniform(0, 1) + d2 vs uniform(0, 4)", "win", "1/2"},
+		{"let x = uniform(0, 10) + uniform(0, 10); x >= 5 and x <= 12", "success", "111/200"},
+		{"let x = uniform(0, 1); x + x < 1.5 and x/2 > 0.1", "success", "11/20"},
+		{`let x = uniform(0, 1); if x < 0.2 then "a" else if x < 0.5 then "b" else "c"`, "b", "3/10"},
 		{"combo(3, 10, 10%)", "variance", "1"},
 	} {
 		want, _ := new(big.Rat).SetString(c[2])
@@ -123,7 +131,7 @@ func TestBoundedFiguresEncloseTheTruth(t *testing.T) {
 		text, name string
 		want       float64
 	}{
-		{"d6! - d6! >= 0", "success", 4.0 / 7},
+		{"abs(d6! - d6!) = 0", "success", 1.0 / 7},
 		{"def f(n) = if n = 0 then true else f(n + d{-1, -1, 1}); f(1)", "success", 1},
 		{"def f(n) = if chance(50%) then n*n else f(n + 1); f(1)", "=9", 1.0 / 8},
 		{"def f() = if d6 = 1 then 0 else max(d2, f()); f()", "=1", 5.0 / 42},
@@ -160,6 +168,8 @@ func TestQuickMethodsMatchPlainOnes(t *testing.T) {
 		{"4d6!!kh2", "sum(only(highest(4d6!!, 2), >0))"},
 		{"{d4!!,d6!!,d6!!}kl2", "sum(only(lowest({d4!!,d6!!,d6!!}, 2), >0))"},
 		{"3d4!3kh3", "sum(highest(only(3d4!3, >0), 3))"},
+		{"3d4!!kh1 + 2 > {d6!!, d10!!}kh1 and true", "let a = 3d4!!kh1; a + 2 > {d6!!, d10!!}kh1 + 0*a and true"},
+		{"d6!! - 9 = 2d8!!kh1 and true", "let a = d6!!; a - 9 = 2d8!!kh1 + 0*a and true"},
 		{"3of8d6=9", apart + "3of(apart(8d6, 0))=9"},
 		{"max(sets(8d6)) >= 3 and true", apart + "max(sets(apart(8d6, 0))) >= 3 and true"},
 		{"let p = 6d6; min(max(p), 4) + count(p, >=4)", apart + "let p = apart(6d6, 0); min(max(p), 4) + count(p, >=4)"},
@@ -222,6 +232,7 @@ func TestOddsRefuseWhatARollCouldRunInto(t *testing.T) {
 		"100/(d6! - 601)":                                 "division-by-zero",
 		"at([1, 2, 3, 4, 5, 6, 7, 8, 9], d2!/20 + 1)":     "index-outside",
 		"def f() = if chance(50%) then 1 else 2*f(); f()": "overflow",
+		"let x = 1/(d6! - 601); d6":                       "division-by-zero",
 		"d2*1000000000000000":                             "overflow",
 		"(d4 - 2)d6":                                      "negative-count",
 		"at(sets(3d6), 2)":                                "index-outside",

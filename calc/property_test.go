@@ -85,7 +85,7 @@ func chancesOf(a *Answer) map[string]Figure {
 func takeCensus(t *rapid.T, p *Program) census {
 	const maxRolls, maxDice = 2000, 24
 	c := census{chances: map[string]*big.Rat{}, unexplored: new(big.Rat), holds: new(big.Rat), mean: new(big.Rat)}
-	oracle := p.oracle(t.Context())
+	oracle := p.oracle(t.Context(), nil)
 	roll := func(faces []int) (r Result, m *roller.Machine, record roller.Record, err error) {
 		m = p.recorded().NewMachine(t.Context(), p.limits.ofRoll(), oracle)
 		m.Script(faces)

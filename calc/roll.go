@@ -33,9 +33,10 @@ func Roll(ctx context.Context, p *Program, options RollOptions) ([]Result, error
 		return nil, fault.At(p.core.Span, fault.TableRolled)
 	}
 	allowed := p.limits.ExactTime + p.limits.SampleTime
-	ctx, cancel := context.WithTimeoutCause(ctx, allowed, errOutOfTime)
-	defer cancel()
-	m := p.recorded().NewMachine(ctx, p.limits.ofRoll(), p.oracle(ctx))
+	ctx, cancel := context.WithCancelCause(ctx) // A deadline would be taken for the caller's hurry.
+	defer cancel(nil)
+	defer time.AfterFunc(allowed, func() { cancel(errOutOfTime) }).Stop()
+	m := p.recorded().NewMachine(ctx, p.limits.ofRoll(), p.oracle(ctx, nil))
 	var seed [32]byte
 	if options.Seed != nil {
 		seed = sample.Seed(*options.Seed, 0, 0)
@@ -52,7 +53,7 @@ func Roll(ctx context.Context, p *Program, options RollOptions) ([]Result, error
 		}
 	})
 	switch {
-	case errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errOutOfTime):
+	case errors.Is(err, context.Canceled) && errors.Is(context.Cause(ctx), errOutOfTime):
 		return nil, timeLimit(allowed)
 	case err != nil:
 		return nil, err

@@ -32,7 +32,7 @@ func Sample(ctx context.Context, p *Program, options SampleOptions) (*Answer, er
 	if err != nil {
 		return nil, err
 	}
-	oracle := p.oracle(ctx)
+	oracle := p.oracle(ctx, nil)
 	answers := make([]*Answer, len(cells))
 	for i, cell := range cells {
 		if answers[i], err = s.cell(ctx, p, oracle, i, cell); err != nil {

@@ -23,7 +23,7 @@ func Split(ctx context.Context, hits int, lives []int, limits Limits) (*SplitAns
 	if hits < 0 || hits > limits.RollDice || len(lives) == 0 || len(lives) > maxTargets || slices.Min(lives) < 1 {
 		return nil, fault.New(fault.SplitInput, "hits", strconv.Itoa(limits.RollDice), "targets", strconv.Itoa(maxTargets))
 	}
-	if budget.New(ctx, limits.ExactTime, limits.Memory).Affords(split.Cost(hits, lives)) {
+	if budget.New(context.WithoutCancel(ctx), limits.ExactTime, limits.Memory).Affords(split.Cost(hits, lives)) {
 		limited, cancel := context.WithTimeout(ctx, limits.ExactTime)
 		defer cancel()
 		solved, err := split.Solve(limited, hits, lives)

@@ -124,15 +124,8 @@ type Embed struct {
 	Title       string
 	Description string
 	Colour      int
-	Fields      []Field
 	Image       string // the name of one of the reply's files
 	Footer      string // plain text, not markdown
-}
-
-// Field is a titled part of an embed.
-type Field struct {
-	Name, Value string
-	Inline      bool
 }
 
 // File is an attachment.

@@ -26,13 +26,10 @@ type finding struct {
 }
 
 func (f finding) size() int {
-	const entry, field = 400, 48 // what the structures themselves take
+	const entry = 400 // what a structure itself takes
 	size := entry + len(f.reply.Plot)
 	for _, embed := range f.reply.Embeds {
 		size += entry + len(embed.Title) + len(embed.Description) + len(embed.Footer)
-		for _, f := range embed.Fields {
-			size += field + len(f.Name) + len(f.Value)
-		}
 	}
 	for _, file := range f.reply.Files {
 		size += cap(file.Data)

@@ -43,7 +43,7 @@ func (c call) ask(ctx context.Context, q question) (chat.Reply, error) {
 }
 
 // solve is calc.Odds, except that a question on trial waits its turn sooner than be sampled:
-// with so little time, calc passes over exact methods that a worker could finish.
+// sampling would not finish in the trial, and would only hold up the quick questions behind it.
 func solve(ctx context.Context, program *calc.Program, options calc.OddsOptions) (*calc.Answer, error) {
 	if !queue.OnTrial(ctx) {
 		return calc.Odds(ctx, program, options)

@@ -230,9 +230,6 @@ func (o outcome) checkLimits() {
 		total := 0
 		for _, embed := range reply.Embeds {
 			total += sized("title", embed.Title, 0, 256) + sized("description", embed.Description, 0, 4096) + txt.Len(embed.Footer)
-			for _, field := range embed.Fields {
-				total += txt.Len(field.Name + field.Value)
-			}
 		}
 		ids := map[string]bool{}
 		for _, button := range reply.Buttons {

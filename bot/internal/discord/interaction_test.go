@@ -15,11 +15,11 @@ import (
 )
 
 var charted = chat.Reply{
-	Embeds: []chat.Embed{{Title: "odds", Fields: []chat.Field{{Name: "mean", Value: "7"}}, Image: "odds.png", Footer: "exact"}},
+	Embeds: []chat.Embed{{Title: "odds", Description: "7", Image: "odds.png", Footer: "exact"}},
 	Files:  []chat.File{{Name: "odds.png", Data: []byte("picture")}},
 }
 
-const chartedText = "odds\nmean\n7\nexact"
+const chartedText = "odds\n7\nexact"
 
 func TestRequests(t *testing.T) {
 	r := newRig(t, fake.Options{Locale: "ja"}).start(Config{}).ready()

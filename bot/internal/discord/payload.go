@@ -64,9 +64,6 @@ func flags(private bool) discordgo.MessageFlags {
 
 func embedOf(e chat.Embed) *discordgo.MessageEmbed {
 	embed := &discordgo.MessageEmbed{Title: e.Title, Description: e.Description, Color: e.Colour}
-	for _, field := range e.Fields {
-		embed.Fields = append(embed.Fields, &discordgo.MessageEmbedField{Name: field.Name, Value: field.Value, Inline: field.Inline})
-	}
 	if e.Image != "" {
 		embed.Image = &discordgo.MessageEmbedImage{URL: "attachment://" + e.Image}
 	}

@@ -1,13 +1,12 @@
 // Package messages holds everything that the bot says, in Japanese and English.
 //
 // The wording is in locales/AREA.en.toml and AREA.ja.toml, as flat lists of IDs and
-// templates. Nothing is read until a language is first used.
+// templates. Nothing is read until it is needed.
 package messages
 
 import (
 	"embed"
 	"fmt"
-	"io/fs"
 	"sync"
 
 	"github.com/BurntSushi/toml"
@@ -22,10 +21,17 @@ import (
 //go:embed locales/*.toml
 var locales embed.FS
 
-var (
-	english  = sync.OnceValue(func() *i18n.Localizer { return load(chat.English) })
-	japanese = sync.OnceValue(func() *i18n.Localizer { return load(chat.Japanese) })
-)
+// areas are searched in this order, so that a plain roll reads only the first.
+var areas = []string{"reply", "command", "calc", "parse"}
+
+var english, japanese = catalogues(chat.English), catalogues(chat.Japanese)
+
+func catalogues(lang chat.Lang) (byArea []func() *i18n.Localizer) {
+	for _, area := range areas {
+		byArea = append(byArea, sync.OnceValue(func() *i18n.Localizer { return load(area, lang) }))
+	}
+	return byArea
+}
 
 // lenient leaves a missing argument empty, so that a template may ask {{if .hint}}.
 var lenient = &template.TextParser{Option: "missingkey=zero"}
@@ -50,12 +56,16 @@ func Both(id string, args ...string) chat.Text {
 
 // Lookup words a message that may not exist.
 func Lookup(lang chat.Lang, id string, args map[string]string) (text string, ok bool) {
-	localizer := english
+	byArea := english
 	if lang == chat.Japanese {
-		localizer = japanese
+		byArea = japanese
 	}
-	text, err := localizer().Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: args, TemplateParser: lenient})
-	return text, err == nil
+	for _, catalogue := range byArea {
+		if text, err := catalogue().Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: args, TemplateParser: lenient}); err == nil {
+			return text, true
+		}
+	}
+	return "", false
 }
 
 // Refusal words a refusal as plain text, which may hold the user's own.
@@ -71,17 +81,12 @@ func Refusal(lang chat.Lang, refusal *dicelang.Error) string {
 }
 
 // load panics on a faulty file: the files are embedded, so any test finds the fault.
-func load(lang chat.Lang) *i18n.Localizer {
+func load(area string, lang chat.Lang) *i18n.Localizer {
 	bundle := i18n.NewBundle(language.Make(string(lang)))
 	bundle.RegisterUnmarshalFunc("toml", toml.Unmarshal)
-	paths, err := fs.Glob(locales, "locales/*."+string(lang)+".toml")
-	if err != nil {
-		panic(err)
-	}
-	for _, path := range paths {
-		if _, err := bundle.LoadMessageFileFS(locales, path); err != nil {
-			panic(fmt.Errorf("%s: %w", path, err))
-		}
+	path := "locales/" + area + "." + string(lang) + ".toml"
+	if _, err := bundle.LoadMessageFileFS(locales, path); err != nil {
+		panic(fmt.Errorf("%s: %w", path, err))
 	}
 	return i18n.NewLocalizer(bundle, string(lang))
 }

@@ -153,6 +153,6 @@ func TestRefusalNamesItsMacro(t *testing.T) {
 
 func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
-		load(chat.Japanese)
+		load(areas[0], chat.Japanese)
 	}
 }

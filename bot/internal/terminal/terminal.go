@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mattn/go-runewidth"
-
 	"saikoro/bot/internal/chat"
 )
 
@@ -15,7 +13,7 @@ import (
 func Render(reply chat.Reply) string {
 	parts := []string{Plain(reply.Content)}
 	for i, embed := range reply.Embeds {
-		parts = append(parts, Plain(embed.Title), Plain(embed.Description), fields(embed.Fields))
+		parts = append(parts, Plain(embed.Title), Plain(embed.Description))
 		if i == 0 {
 			parts = append(parts, setApart(reply.Plot))
 		}
@@ -40,26 +38,6 @@ func setApart(text string) string {
 		return ""
 	}
 	return "\n" + strings.TrimRight(text, "\r\n") + "\n"
-}
-
-// fields sets values of one line in a column beside their names, and longer ones beneath.
-func fields(list []chat.Field) string {
-	column := 0
-	for _, field := range list {
-		if field.Inline {
-			column = max(column, runewidth.StringWidth(Plain(field.Name)))
-		}
-	}
-	lines := make([]string, len(list))
-	for i, field := range list {
-		name, value := Plain(field.Name), Plain(field.Value)
-		if field.Inline && !strings.Contains(value, "\n") {
-			lines[i] = runewidth.FillRight(name, column) + "  " + value
-		} else {
-			lines[i] = name + "\n  " + strings.ReplaceAll(value, "\n", "\n  ")
-		}
-	}
-	return strings.Join(lines, "\n")
 }
 
 // harmless removes whatever could command the terminal or reorder a line.

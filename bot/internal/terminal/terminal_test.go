@@ -35,12 +35,7 @@ func TestRender(t *testing.T) {
 		Embeds: []chat.Embed{{
 			Title:       "**Title**",
 			Description: "# 7",
-			Fields: []chat.Field{
-				{Name: "平均", Value: "7", Inline: true},
-				{Name: "sd", Value: "2.4", Inline: true},
-				{Name: "list", Value: "a\nb"},
-			},
-			Footer: "**as it is**",
+			Footer:      "**as it is**",
 		}},
 		Plot:  "1 █",
 		Files: []chat.File{{Name: "chart.png", Data: []byte("PNG")}, {Name: "t.csv", Data: []byte("\ufeffa,b\r\n")}},
@@ -48,11 +43,6 @@ func TestRender(t *testing.T) {
 	want := `hello  [2J  world 
 Title
 7
-平均  7
-sd    2.4
-list
-  a
-  b
 
 1 █
 

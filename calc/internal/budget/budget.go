@@ -20,13 +20,13 @@ const (
 
 // Budget counts work in steps of roughly a nanosecond. It serves one goroutine.
 type Budget struct {
-	ctx       context.Context
-	deadline  time.Time
-	pressed   time.Time
-	maxSteps  float64
-	memory    float64
-	held      float64
-	untilPoll int
+	ctx            context.Context
+	deadline       time.Time
+	pressed, short time.Time
+	maxSteps       float64
+	memory         float64
+	held           float64
+	untilPoll      int
 }
 
 // New starts a budget now.
@@ -58,9 +58,9 @@ func (b *Budget) Affords(steps, bytes float64) bool {
 	if steps > b.maxSteps || bytes > operationShare*b.memory || b.held+bytes > b.memory {
 		return false
 	}
-	// A caller in a hurry is not kept waiting by one long multiplication.
-	if end, ok := b.ctx.Deadline(); ok && steps > stepsPerPoll {
-		return steps < 4*float64(time.Until(end))
+	// A caller in a hurry is neither kept waiting by one long multiplication, nor given a worse answer.
+	if end, ok := b.ctx.Deadline(); ok && steps > stepsPerPoll && steps > 4*float64(time.Until(end)) {
+		fault.Abort(context.DeadlineExceeded)
 	}
 	return true
 }
@@ -88,11 +88,30 @@ func (b *Budget) Held() float64 { return b.held }
 // Allow moves the deadline to so long from now.
 func (b *Budget) Allow(allowed time.Duration) {
 	now := time.Now()
-	b.deadline, b.pressed, b.maxSteps = now.Add(allowed), now.Add(allowed/3), operationShare*float64(allowed)
+	b.deadline, b.pressed, b.short = now.Add(allowed), now.Add(allowed/4), now.Add(allowed/2)
+	b.maxSteps = operationShare * float64(allowed)
 }
 
 // Pressed reports whether so much of the time is gone that a bounded answer is better than trying for an exact one.
 func (b *Budget) Pressed() bool { return time.Now().After(b.pressed) }
+
+// Short reports whether so much is gone that only moments are worth trying for.
+func (b *Budget) Short() bool { return time.Now().After(b.short) }
+
+// Try runs work for at most a share of the time that is left, and reports whether it finished.
+func (b *Budget) Try(share float64, work func()) bool {
+	deadline, held := b.deadline, b.held
+	b.deadline = time.Now().Add(time.Duration(share * float64(time.Until(deadline))))
+	err := fault.Catch(work)
+	if b.deadline = deadline; errors.Is(err, ErrSpent) {
+		b.held = held
+		return false
+	}
+	if err != nil {
+		fault.Abort(err)
+	}
+	return true
+}
 
 // AddSteps estimates adding two numbers of so many bits.
 func AddSteps(bits int) float64 { return 12 + float64(bits)/100 }

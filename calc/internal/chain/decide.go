@@ -65,7 +65,8 @@ type move struct {
 	index int
 	gain  *big.Rat
 	ways  []way
-	exits bool // it may end with no member called
+	calls float64 // to members, expected
+	exits bool    // it may end with no member called
 	rough bool
 }
 
@@ -133,6 +134,7 @@ func (m *game) move(form Form) *move {
 			option.exits = true
 		} else {
 			option.ways = append(option.ways, way{mass.Rat(), inside})
+			option.calls += mass.Float() * float64(len(inside))
 		}
 	}
 	option.gain = gain.Rat()

@@ -72,19 +72,26 @@ func (l loop) outcomes(masses []*big.Rat) (results []*dist.Dist) {
 	vague := func(d *dist.Dist) bool { return d.OpenMass().Float() > max(1e-3, 1e3*l.Rest) || d.Continuous() }
 	if !l.Sketch && !slices.ContainsFunc(l.exits, vague) && !l.anyTerm(func(t term) bool { return vague(t.addend()) }) {
 		l.Unbounded = true
-		switch {
-		case l.climbs():
-			results = l.climb(masses)
-		case l.mirrored().climbs():
-			for _, d := range l.mirrored().climb(masses) {
-				results = append(results, l.Negated(d))
-			}
-		default:
-			results = l.iterate(masses)
+		if !l.Try(0.5, func() { results = l.list(masses) }) { // The other half is for the moments.
+			l.Sketch, l.Rounding = true, true
 		}
 	}
 	for _, mass := range masses[len(results):] {
 		results = append(results, dist.Opaque(dist.Everything, dist.WeightOf(mass), nil))
+	}
+	return results
+}
+
+func (l loop) list(masses []*big.Rat) (results []*dist.Dist) {
+	if l.climbs() {
+		return l.climb(masses)
+	}
+	mirror := l.mirrored()
+	if !mirror.climbs() {
+		return l.iterate(masses)
+	}
+	for _, d := range mirror.climb(masses) {
+		results = append(results, l.Negated(d))
 	}
 	return results
 }

@@ -56,11 +56,17 @@ func (m *game) progressing(moves [][]*move) []*move {
 		grew = false
 		for i := range slices.Backward(moves) {
 			m.Spend(50)
+			if policy[i] != nil {
+				continue
+			}
+			var safest *move
 			for _, o := range moves[i] {
-				if policy[i] == nil && (o.exits || slices.ContainsFunc(o.ways, func(w way) bool { return w.within(policy) })) {
-					policy[i], grew = o, true
+				leads := o.exits || slices.ContainsFunc(o.ways, func(w way) bool { return w.within(policy) })
+				if leads && (safest == nil || o.calls < safest.calls) {
+					safest = o
 				}
 			}
+			policy[i], grew = safest, grew || safest != nil
 		}
 	}
 	return policy
@@ -133,7 +139,7 @@ func (m *game) preferFirst(policy []*move, means []*big.Rat) {
 				continue
 			}
 			before := policy[i]
-			if policy[i] = o; m.ends(policy) {
+			if policy[i] = o; m.ends(policy, o) {
 				break
 			}
 			policy[i] = before
@@ -141,7 +147,15 @@ func (m *game) preferFirst(policy []*move, means []*big.Rat) {
 	}
 }
 
-func (m *game) ends(policy []*move) bool {
+// ends reports whether a policy that surely ended still does, with one move changed.
+func (m *game) ends(policy []*move, changed *move) bool {
+	if changed.ways == nil {
+		return true
+	}
+	if slices.ContainsFunc(policy, func(o *move) bool { return o != nil && o.calls > 1 }) { // Calls may multiply.
+		_, ends := m.evaluate(policy)
+		return ends
+	}
 	only := make([][]*move, len(policy))
 	for i, o := range policy {
 		if o != nil {

@@ -40,9 +40,7 @@ func (g *Graph) solve(root *State) {
 			results = g.solveComponent(members)
 		}
 		for i, d := range results {
-			if g.Rounds || d.Open() && g.Pressed() {
-				d = g.Rounded(d)
-			}
+			d = g.lightened(d)
 			g.Hold(d.Bytes())
 			members[i].result, members[i].looped = d, len(members) > 1
 		}
@@ -54,6 +52,20 @@ func (g *Graph) solve(root *State) {
 		}
 	}
 	root.readers--
+}
+
+// lightened gives up the exactness of an unbounded result as time gets short, and then its outcomes.
+func (g *Graph) lightened(d *dist.Dist) *dist.Dist {
+	if d.Len() > dist.SketchWidth && d.Numeric() && (g.Sketch || g.Short() && d.Open() && !g.Rounds) {
+		if moments := g.Moments(d); moments != nil {
+			g.Sketch, g.Rounding = true, g.Rounding || d.Open()
+			return dist.Opaque(d.Bounds(), d.Mass(), moments)
+		}
+	}
+	if g.Rounds || d.Open() && g.Pressed() {
+		return g.Rounded(d)
+	}
+	return d
 }
 
 // release lets go of a large result once the last state that needs it is solved, if memory is getting short.

@@ -149,7 +149,7 @@ func (w *Work) sum(a, b *Dist) *Dist {
 // denseSum multiplies the polynomials of two whole distributions. It returns nil if that is too much work.
 func (w *Work) denseSum(a, b *Dist, step int64, length int) *Dist {
 	bitsA, bitsB := a.Den.BitLen(), b.Den.BitLen()
-	if w.Sketch && length > sketchWidth || !w.Affords(0, float64(length)*budget.Bytes(bitsA+bitsB)) {
+	if w.Sketch && length > SketchWidth || !w.Affords(0, float64(length)*budget.Bytes(bitsA+bitsB)) {
 		return nil
 	}
 	firstA, firstB := a.Values[0].N, b.Values[0].N

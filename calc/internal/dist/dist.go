@@ -23,6 +23,7 @@ type Dist struct {
 
 	moments *Moments // once known
 	tail    *tail    // when the open value is a tail of known form
+	modes   []mode   // of that tail, once known
 }
 
 // Weight is a chance that has not been reduced. Neither number may be changed.

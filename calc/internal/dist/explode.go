@@ -47,7 +47,7 @@ func (w *Work) expandChains(again, stop *Dist, n int) *Dist {
 	}
 	first, step := times(lowest, n), again.Spacing(0, stop.Spacing(lowest, 0))
 	reach := max(w.chernoff(again, stop, n)-float64(first), float64(highest-lowest+1)) + float64(w.Extra)
-	if n == 1 && shortest == longest && int64(w.Periods)*longest <= maxReach {
+	if n == 1 && shortest == longest && w.Periods <= 2*maxRoots+2 && int64(w.Periods)*longest <= maxReach {
 		reach = max(reach, float64(int64(w.Periods)*longest+highest-lowest))
 	}
 	size, links := math.Ceil(reach/float64(step)), math.Ceil(reach/float64(shortest))
@@ -60,7 +60,7 @@ func (w *Work) expandChains(again, stop *Dist, n int) *Dist {
 		w.Rounding = true
 		return Opaque(value.AtLeast(first).Bounds(), Certain, nil)
 	}
-	if w.Sketch && size > 16*sketchWidth || float64(first)+reach > value.Limit || !w.Affords(0, size*(96+bits/8)) {
+	if w.Sketch && size > 16*SketchWidth || float64(first)+reach > value.Limit || !w.Affords(0, size*(96+bits/8)) {
 		return unlisted()
 	}
 	top, bottom := stop.Over(den).poly(lowest, step), again.Over(den).poly(0, step)

@@ -1,6 +1,7 @@
 package dist
 
 import (
+	"math"
 	"math/big"
 
 	"saikoro/calc/internal/budget"
@@ -78,8 +79,9 @@ func (w *Work) Extreme(op value.Op, die *Dist, n int) *Dist {
 	}
 	bits := n * die.Den.BitLen()
 	steps := budget.MulSteps(bits/2, bits/2)
-	if !w.Affords(steps*float64(die.Len()), float64(die.Len())*budget.Bytes(bits)) {
-		return Opaque(die.Bounds(), Certain, nil)
+	const reductions = 300 // what it costs to put the figures in lowest terms, in such products
+	if !w.Affords(steps*float64(die.Len()+reductions), float64(die.Len())*budget.Bytes(bits)) {
+		return w.roundedExtreme(op, die, n)
 	}
 	d := &Dist{Values: die.Values, Weights: make([]big.Int, die.Len())}
 	var reached big.Int
@@ -95,6 +97,22 @@ func (w *Work) Extreme(op value.Op, die *Dist, n int) *Dist {
 	}
 	if d.Den = before; die.tail != nil && op == value.Max {
 		d.tail = die.tail.highestOf(n)
+	}
+	return d
+}
+
+// roundedExtreme is Extreme with weights that stay short.
+func (w *Work) roundedExtreme(op value.Op, die *Dist, n int) *Dist {
+	if n == 1 {
+		return w.Rounded(die)
+	}
+	if !w.Affords(4000*float64(die.Len())*math.Log2(float64(n)), 4*die.Bytes()) {
+		return Opaque(die.Bounds(), Certain, nil)
+	}
+	half := w.roundedExtreme(op, die, n/2)
+	d := w.Rounded(w.Binary(op, half, half))
+	if n%2 == 1 {
+		d = w.Rounded(w.Binary(op, d, die))
 	}
 	return d
 }

@@ -29,7 +29,7 @@ func (w *Work) Power(die *Dist, n int) *Dist {
 		return w.repeated(value.Add, die, n)
 	}
 	length, moments := n*int(width)+1, w.Moments(die).copies(n)
-	if w.Sketch && length > sketchWidth || !w.Affords(0, float64(length)*budget.Bytes(bits/2)) {
+	if w.Sketch && length > SketchWidth || !w.Affords(0, float64(length)*budget.Bytes(bits/2)) {
 		return Opaque(bounds, Certain, moments)
 	}
 	faces := die.poly(lowest, step)

@@ -112,6 +112,27 @@ func (w *Work) spreadBelow(v value.Value, x *big.Rat) *big.Rat {
 	return s.at(w, end, s.degree).Rat()
 }
 
+// Cut turns each continuous outcome into the middles of its pieces between the cuts, which ascend.
+func (w *Work) Cut(d *Dist, cuts []*big.Rat) *Dist {
+	m := w.NewMixer()
+	for i, v := range d.Values {
+		if v.Kind != value.Spread {
+			m.AddValue(v, d.Chance(i))
+			continue
+		}
+		from, _ := v.SpreadTerms()
+		end, passed := v.SpreadEnd(), new(big.Rat)
+		for _, to := range append(slices.Clip(cuts), end) {
+			if to.Cmp(from) > 0 && to.Cmp(end) <= 0 {
+				below := w.spreadBelow(v, to)
+				m.AddValue(value.Rat(quo(add(from, to), rat(2))), d.Chance(i).Times(WeightOf(sub(below, passed))))
+				from, passed = to, below
+			}
+		}
+	}
+	return m.Dist()
+}
+
 // Continuous reports whether some outcome is a sum of uniform terms.
 func (d *Dist) Continuous() bool {
 	n := d.Definite()

@@ -19,7 +19,7 @@ type tail struct {
 // Past these, the list that a tail needs is not worth its cost.
 const (
 	maxRoots = 128
-	maxReach = 6000
+	maxReach = 10_000
 )
 
 func newTail(start, period int64, roots []*big.Rat) *tail {
@@ -30,6 +30,9 @@ func newTail(start, period int64, roots []*big.Rat) *tail {
 	}
 	return &tail{start, period, roots}
 }
+
+// HasForm reports whether d has a tail of known form.
+func (d *Dist) HasForm() bool { return d.tail != nil }
 
 // Ratio tells how the chances of one exploding die fall: by a ratio in each period. The period is 0 for anything else.
 func (d *Dist) Ratio() (period int, ratio *big.Rat) {
@@ -45,13 +48,13 @@ func (t *tail) shifted(by int64) *tail { return &tail{t.start + by, t.period, t.
 
 func powRat(r *big.Rat, n int) *big.Rat { return Weight{Pow(r.Num(), n), Pow(r.Denom(), n)}.Rat() }
 
-// aligned returns the roots of both over a common period, which is 0 if it would be too long.
-func (t *tail) aligned(other *tail) (period int64, own, others []*big.Rat) {
-	period = t.period / value.GCD(t.period, other.period) * other.period
+// commonPeriod is 0 if it would be too long.
+func (t *tail) commonPeriod(other *tail) int64 {
+	period := t.period / value.GCD(t.period, other.period) * other.period
 	if period > maxReach && period > max(t.period, other.period) {
-		return 0, nil, nil
+		return 0
 	}
-	return period, t.rootsOver(period), other.rootsOver(period)
+	return period
 }
 
 func (t *tail) rootsOver(period int64) []*big.Rat {
@@ -65,27 +68,13 @@ func (t *tail) rootsOver(period int64) []*big.Rat {
 	return roots
 }
 
-// products lists the products of one root from each, with few repeats.
-func products(own, others []*big.Rat) (roots []*big.Rat) {
-	seen := map[[2]string]bool{}
-	for _, a := range own {
-		for _, b := range others {
-			root := WeightOf(a).Times(WeightOf(b))
-			if key := [2]string{string(root.Num.Bytes()), string(root.Den.Bytes())}; !seen[key] {
-				seen[key], roots = true, append(roots, root.Rat())
-			}
-		}
-	}
-	return roots
-}
-
 // mixed is the form of a mixture, or nil.
 func (t *tail) mixed(other *tail) *tail {
-	period, own, others := t.aligned(other)
+	period := t.commonPeriod(other)
 	if period == 0 {
 		return nil
 	}
-	return newTail(max(t.start, other.start), period, slices.Concat(own, others))
+	return newTail(max(t.start, other.start), period, slices.Concat(t.rootsOver(period), other.rootsOver(period)))
 }
 
 // higherTail is the form of the higher of two whole distributions, or nil.
@@ -99,11 +88,18 @@ func higherTail(a, b *Dist) *tail {
 	case !b.Open():
 		return a.tail.from(b.Values[b.Len()-1].N + 1)
 	}
-	period, own, others := a.tail.aligned(b.tail)
+	period := a.tail.commonPeriod(b.tail)
 	if period == 0 {
 		return nil
 	}
-	return newTail(max(a.tail.start, b.tail.start), period, slices.Concat(own, others, products(own, others)))
+	own, others := a.tail.rootsOver(period), b.tail.rootsOver(period)
+	roots := slices.Concat(own, others)
+	for _, x := range own {
+		for _, y := range others {
+			roots = append(roots, mul(x, y))
+		}
+	}
+	return newTail(max(a.tail.start, b.tail.start), period, roots)
 }
 
 // highestOf is the form of the highest of n, or nil.
@@ -141,22 +137,28 @@ func (w *Work) atLeast(d *Dist, start, count int64) Poly {
 	return weights
 }
 
-// seriesSum adds up a whole sequence of terms c·root^q, given as many of the first as there
-// are roots. Times the product of every 1-root·z, its generating function is a polynomial.
-func (w *Work) seriesSum(terms Poly, roots []*big.Rat, den *big.Int) *big.Rat {
-	annihilator := make(Poly, len(roots)+1)
-	annihilator[0].SetInt64(1)
-	var scratch, partial, sum big.Int
+// annihilator is the product of den - num·z over the roots.
+func (w *Work) annihilator(roots []*big.Rat) Poly {
+	p := make(Poly, len(roots)+1)
+	p[0].SetInt64(1)
+	var scratch big.Int
 	for i, root := range roots {
-		w.Spend(2 * i * int(budget.MulSteps(annihilator[0].BitLen(), root.Denom().BitLen())))
+		w.Spend(2 * i * int(budget.MulSteps(p[0].BitLen(), root.Denom().BitLen())))
 		for j := i + 1; j >= 0; j-- {
-			if annihilator[j].Set(scratch.Mul(&annihilator[j], root.Denom())); j > 0 {
-				annihilator[j].Sub(&annihilator[j], scratch.Mul(&annihilator[j-1], root.Num()))
+			if p[j].Set(scratch.Mul(&p[j], root.Denom())); j > 0 {
+				p[j].Sub(&p[j], scratch.Mul(&p[j-1], root.Num()))
 			}
 		}
 	}
-	for j := range annihilator {
-		if partial.Add(&partial, &annihilator[j]); j < len(roots) {
+	return p
+}
+
+// seriesSum adds up a whole sequence of terms c·root^q, given as many of the first as there
+// are roots. Times their annihilator, its generating function is a polynomial.
+func (w *Work) seriesSum(terms Poly, roots []*big.Rat, den *big.Int) *big.Rat {
+	var scratch, partial, sum big.Int
+	for j, coefficient := range w.annihilator(roots) {
+		if partial.Add(&partial, &coefficient); j < len(roots) {
 			mulAdd(&sum, &terms[len(roots)-1-j], &partial, &scratch)
 		}
 	}
@@ -188,41 +190,4 @@ func (w *Work) tailMoments(d *Dist) *Moments {
 	beyond := &Moments{w.seriesSum(plain, t.roots, d.Den), w.seriesSum(weighted, doubled, d.Den)}
 	base := valueMoments(value.Int(t.start - 1)).scaled(Weight{&weights[0], d.Den}.Rat())
 	return w.listedMoments(d.below(t.start)).plus(base).plus(beyond)
-}
-
-// compareTails compares two distributions whose tails have a form.
-func (w *Work) compareTails(a, b *Dist) (c Comparison, ok bool) {
-	period, own, others := a.tail.aligned(b.tail)
-	if period == 0 {
-		return c, false
-	}
-	both := newTail(max(a.tail.start, b.tail.start), period, products(own, others))
-	if both == nil {
-		return c, false
-	}
-	count, shortfall := period*int64(len(both.roots)), w.Shortfall
-	fromA, fromB := w.atLeast(a, both.start, count+1), w.atLeast(b, both.start, count+1)
-	if fromA == nil || fromB == nil {
-		w.Reachable = w.Reachable || w.Shortfall > shortfall
-		return c, false
-	}
-	above, same := make(Poly, len(both.roots)), make(Poly, len(both.roots))
-	var atA, atB, scratch big.Int
-	for x := range count {
-		w.Spend(2 * int(budget.MulSteps(a.Den.BitLen(), b.Den.BitLen())))
-		atA.Sub(&fromA[x], &fromA[x+1])
-		atB.Sub(&fromB[x], &fromB[x+1])
-		mulAdd(&above[x/period], &fromA[x+1], &atB, &scratch)
-		mulAdd(&same[x/period], &atA, &atB, &scratch)
-	}
-	den, lowB := product(a.Den, b.Den), b.below(both.start)
-	early := w.compareNumbers(a.below(both.start), lowB)
-	mulAdd(early[2], &fromA[0], lowB.Mass().Num, &scratch)
-	wins := add(Weight{early[2], den}.Rat(), w.seriesSum(above, both.roots, den))
-	ties := add(Weight{early[1], den}.Rat(), w.seriesSum(same, both.roots, den))
-	m := w.NewMixer()
-	m.AddValue(value.Int(int64(less)), WeightOf(sub(a.Mass().Times(b.Mass()).Rat(), add(wins, ties))))
-	m.AddValue(value.Int(int64(equal)), WeightOf(ties))
-	m.AddValue(value.Int(int64(greater)), WeightOf(wins))
-	return Comparison{m.Dist()}, true
 }

@@ -27,6 +27,8 @@ type Work struct {
 	Unbounded bool
 	// Rounding is set once weights have been rounded, or an explosion left unlisted, to save time.
 	Rounding bool
+	// MayFail is set once an open value has been a divisor or an index.
+	MayFail bool
 	// Shortfall is how much further the horizon should have been, for all to be decided.
 	Shortfall float64
 	// Undecidable is set once two open values have met, which no horizon would tell apart,
@@ -34,8 +36,8 @@ type Work struct {
 	Undecidable, Reachable bool
 }
 
-// sketchWidth is the most outcomes that a sum has in a sketch.
-const sketchWidth = 64
+// SketchWidth is the most outcomes that a sum has in a sketch.
+const SketchWidth = 64
 
 func check(err error) {
 	if err != nil {
@@ -68,8 +70,10 @@ func (w *Work) Apply(op, test value.Op, args ...value.Value) (value.Value, error
 		w.Missed(args[0], args[1])
 	case op >= value.Divide && op <= value.Mod && args[1].Kind == value.Vague:
 		w.Missed(args[1], value.Int(0))
+		w.MayFail = true
 	case (op == value.At || op == value.With) && args[1].Kind == value.Vague:
 		w.Missed(args[1], value.Int(int64(args[0].Size())+1))
+		w.MayFail = true
 	}
 	return result, err
 }

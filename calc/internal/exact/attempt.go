@@ -19,7 +19,7 @@ func (e *Engine) attempt(s setting, share float64, work func(*pass)) error {
 	}
 	p := e.passFor(s)
 	e.budget.Allow(time.Duration(share * float64(left)))
-	p.Shortfall, p.Undecidable, p.Reachable, p.span = 0, false, false, e.source.Span
+	p.Shortfall, p.Undecidable, p.Reachable, p.MayFail, p.span = 0, false, false, false, e.source.Span
 	err := fault.Catch(func() { work(p) })
 	e.rounded = e.rounded || s.depth == 0 && (p.Rounding || p.Unbounded && errors.Is(err, budget.ErrSpent))
 	if err == nil {
@@ -128,6 +128,17 @@ func (e *Engine) nearby(q question) *View {
 		e.near.Extra += int(view.shortfall) + e.near.Extra/2
 	}
 	return nil
+}
+
+// withoutEnd is for a recursion that could not be solved whole. If its growth was only a guess, and depth settles nothing, it is given a little longer.
+func (e *Engine) withoutEnd(q question, guessed bool) (*View, error) {
+	view, err := e.deepen(q)
+	if guessed && (isHard(err) || err == nil && view.open > dist.Tolerance) {
+		if whole, err := e.try(q, setting{Horizon: e.horizon, patient: true}, 0.2); !isHard(err) {
+			return whole, err
+		}
+	}
+	return view, err
 }
 
 // deepen follows recursion deeper and deeper, for as long as what is left unknown promises to vanish.

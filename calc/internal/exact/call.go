@@ -12,8 +12,11 @@ import (
 	"saikoro/dicelang/ast"
 )
 
-// errRunaway aborts when a recursion seems to have no end of different arguments.
-var errRunaway = errors.New("exact: the arguments grow without bound")
+// These abort when a recursion seems to have no end of different arguments.
+var (
+	errGrowing = errors.New("exact: the arguments keep growing")
+	errRunaway = errors.New("exact: too many states")
+)
 
 // caller is where a state stands in the exploration.
 type caller struct {
@@ -55,7 +58,7 @@ func (p *pass) state(f *plan.Function, args []value.Value) *chain.State {
 // watchGrowth guesses, long before memory would run out, that the states have no end. A wrong guess costs only exactness.
 func (p *pass) watchGrowth(here *caller, args []value.Value) {
 	const deep, margin, longDecimal = 500, 8, 400
-	if here.depth > 0 && here.depth < deep {
+	if here.depth > 0 && here.depth < deep || p.setting.patient {
 		return
 	}
 	largest := 0.0
@@ -67,7 +70,7 @@ func (p *pass) watchGrowth(here *caller, args []value.Value) {
 	if here.depth == 0 {
 		here.scale = max(largest, p.planner.Scale)
 	} else if largest > 2*deep+margin*here.scale {
-		fault.Abort(errRunaway)
+		fault.Abort(errGrowing)
 	}
 }
 

@@ -29,20 +29,11 @@ func (p *pass) terms(n *plan.Node, f frame) *dist.Dist {
 	return p.over(n.Args[:required], f, func(args []value.Value) *dist.Dist {
 		args = slices.Clip(args)
 		for _, operand := range n.Args[required:] {
-			args = append(args, p.optional(operand, f))
+			v, _ := p.tentative(operand, f)
+			args = append(args, v)
 		}
 		return p.memoize(n, append(args, value.Value{Kind: value.None}), faceSlots, f, func() *dist.Dist { return p.roll(n, args, f) })
 	})
-}
-
-// optional is 0 for an operand that fails.
-func (p *pass) optional(n *plan.Node, f frame) (v value.Value) {
-	scratch := len(p.scratch)
-	if err := fault.Catch(func() { v = p.fixed(n, f) }); err != nil && !isRefusal(err) {
-		fault.Abort(err)
-	}
-	p.scratch = p.scratch[:scratch]
-	return v
 }
 
 func (p *pass) roll(n *plan.Node, args []value.Value, f frame) *dist.Dist {

@@ -39,16 +39,24 @@ func (p *pass) eval(n *plan.Node, f frame) *dist.Dist {
 func isRandom(n *plan.Node) bool { return !n.Pure }
 
 // combinations calls visit with each way in which independent arguments can come out. It must not keep them.
-func (p *pass) combinations(args []*plan.Node, f frame, visit func([]value.Value, dist.Weight)) {
+// guards may be nil.
+func (p *pass) combinations(args []*plan.Node, guards []*plan.Guard, f frame, visit func([]value.Value, dist.Weight)) {
 	values := make([]value.Value, len(args))
 	var places []int
 	var dists []*dist.Dist
 	ways := 1.0
 	for i, arg := range args {
+		var guard *plan.Guard
+		if guards != nil {
+			guard = guards[i]
+		}
 		if arg.Pure {
-			values[i] = p.fixed(arg, f)
+			values[i] = guarded(p.fixed(arg, f), guard)
 		} else {
 			d := p.Loosened(p.eval(arg, f))
+			if guard != nil && d.Len() > 1 {
+				d = p.Map(d, func(v value.Value) value.Value { return guarded(v, guard) }).Reduced()
+			}
 			places, dists, ways = append(places, i), append(dists, d), ways*float64(d.Len())
 		}
 	}
@@ -68,10 +76,20 @@ func (p *pass) combinations(args []*plan.Node, f frame, visit func([]value.Value
 	next(0, dist.Certain)
 }
 
+// guarded lets one value stand for all those that a function will not tell apart.
+func guarded(v value.Value, guard *plan.Guard) value.Value {
+	if guard != nil {
+		if met, _ := value.Meets(v, guard.Test, guard.Bound); met { // The function refuses what is no number.
+			return guard.Stand
+		}
+	}
+	return v
+}
+
 // over mixes the distributions that follow from the arguments.
 func (p *pass) over(args []*plan.Node, f frame, follow func([]value.Value) *dist.Dist) *dist.Dist {
 	m := p.NewMixer()
-	p.combinations(args, f, func(values []value.Value, chance dist.Weight) { m.Add(follow(values), chance) })
+	p.combinations(args, nil, f, func(values []value.Value, chance dist.Weight) { m.Add(follow(values), chance) })
 	return m.Dist()
 }
 
@@ -97,7 +115,7 @@ func (p *pass) draw(n *plan.Node, args []value.Value) *dist.Dist {
 func (p *pass) prim(n *plan.Node, f frame) *dist.Dist {
 	switch {
 	case n.Op.IsBinary():
-		a, b := p.eval(n.Args[0], f), p.eval(n.Args[1], f)
+		a, b := p.operands(n, f)
 		p.at(n.Span)
 		return p.Binary(n.Op, a, b)
 	case n.Op.IsUnary() || n.Op == value.Sum:
@@ -110,8 +128,20 @@ func (p *pass) prim(n *plan.Node, f frame) *dist.Dist {
 		return p.contest(n, f)
 	}
 	m := p.NewMixer()
-	p.combinations(n.Args, f, func(args []value.Value, chance dist.Weight) { m.AddValue(p.apply(n, args), chance) })
+	p.combinations(n.Args, nil, f, func(args []value.Value, chance dist.Weight) { m.AddValue(p.apply(n, args), chance) })
 	return m.Dist()
+}
+
+// operands reads x - y >= z as x >= y + z when x and y explode: two tails can be compared exactly, but not subtracted.
+func (p *pass) operands(n *plan.Node, f frame) (a, b *dist.Dist) {
+	if left := n.Args[0]; n.Op.IsComparison() && left.Kind == plan.Prim && left.Op == value.Subtract && !left.Pure {
+		if x, y := p.eval(left.Args[0], f), p.eval(left.Args[1], f); x.HasForm() && y.HasForm() {
+			if z := p.eval(n.Args[1], f); z.Whole() {
+				return x, p.Add(y, z)
+			}
+		}
+	}
+	return p.eval(n.Args[0], f), p.eval(n.Args[1], f)
 }
 
 func (p *pass) contest(n *plan.Node, f frame) *dist.Dist {

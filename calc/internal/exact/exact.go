@@ -65,7 +65,7 @@ func isRefusal(err error) bool {
 
 // isEndless reports whether a pass failed for want of a limit on its depth.
 func isEndless(err error) bool {
-	return errors.Is(err, errRunaway) || errors.Is(err, chain.ErrTangled) || fault.Is(err, fault.LongDecimal)
+	return errors.Is(err, errGrowing) || errors.Is(err, errRunaway) || errors.Is(err, chain.ErrTangled) || fault.Is(err, fault.LongDecimal)
 }
 
 // isHard reports whether err only means that there is no exact answer.
@@ -98,7 +98,7 @@ func (e *Engine) View(root core.Node, cell []value.Value, form Form) (*View, err
 	case err == nil:
 		view, err = e.refine(q, view)
 	case isEndless(err):
-		view, err = e.deepen(q)
+		view, err = e.withoutEnd(q, errors.Is(err, errGrowing))
 	case errors.Is(err, budget.ErrSpent) && form == Numbers:
 		view, err = e.try(q, setting{Horizon: e.horizon, sketch: true}, 0.5)
 	}

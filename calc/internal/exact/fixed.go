@@ -2,6 +2,7 @@ package exact
 
 import (
 	"saikoro/calc/internal/dist"
+	"saikoro/calc/internal/fault"
 	"saikoro/calc/internal/plan"
 	"saikoro/calc/internal/value"
 )
@@ -44,6 +45,16 @@ func (p *pass) fixed(n *plan.Node, f frame) value.Value {
 	result := p.apply(n, p.scratch[start:])
 	p.scratch = p.scratch[:start]
 	return result
+}
+
+// tentative is fixed for a node that the program may never reach, so that its failure is no refusal.
+func (p *pass) tentative(n *plan.Node, f frame) (v value.Value, works bool) {
+	scratch := len(p.scratch)
+	err := fault.Catch(func() { v = p.fixed(n, f) })
+	if p.scratch = p.scratch[:scratch]; !isRefusal(err) {
+		check(err)
+	}
+	return v, err == nil
 }
 
 func (p *pass) apply(n *plan.Node, args []value.Value) value.Value {

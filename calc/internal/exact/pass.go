@@ -15,6 +15,8 @@ type frame []value.Value
 type setting struct {
 	dist.Horizon
 	sketch bool
+	// patient goes on past the point at which the states seem to have no end.
+	patient bool
 	// depth, when above 0, is how many calls deep recursion is followed.
 	depth int
 	// unrolled makes a call at each depth a state of its own, so that there are no loops to solve.

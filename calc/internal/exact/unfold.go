@@ -70,7 +70,7 @@ func (p *pass) unfold(n *plan.Node, f frame, chance dist.Weight, out sink) {
 		}
 		p.bind(n, f, chance, out)
 	case plan.Call:
-		p.combinations(n.Args, f, func(args []value.Value, these dist.Weight) {
+		p.combinations(n.Args, n.Function.Guards, f, func(args []value.Value, these dist.Weight) {
 			p.at(n.Span)
 			p.call(n.Function, args, chance.Times(these), out)
 		})
@@ -108,7 +108,7 @@ type loop struct {
 
 // bind goes through the outcomes of a let.
 func (p *pass) bind(n *plan.Node, f frame, chance dist.Weight, out sink) {
-	d, body := p.Loosened(p.eval(n.Args[0], f)), n.Args[1]
+	d, body := p.discrete(n, p.eval(n.Args[0], f), f), n.Args[1]
 	// The let will be gone through again for each outcome of those round it that it reads.
 	branches := float64(d.Len())
 	for _, outer := range p.loops {

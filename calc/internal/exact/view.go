@@ -32,7 +32,7 @@ type View struct {
 	DensityX, DensityY []float64
 
 	open      float64 // the chance of an open value
-	exact     bool    // no figure is bounded, let alone missing
+	exact     bool    // no figure is bounded or missing, and no failure can lie past the horizon
 	shortfall float64 // 0 if a further horizon would not help
 	unbounded bool
 }
@@ -62,7 +62,7 @@ func (p *pass) view(q question) *View {
 			d = p.Scaled(d, dist.Weight{Num: mass.Den, Den: mass.Num})
 		}
 	}
-	v := &View{Dist: d, open: d.OpenMass().Float(), exact: true, unbounded: p.Unbounded}
+	v := &View{Dist: d, open: d.OpenMass().Float(), exact: !p.MayFail, unbounded: p.Unbounded}
 	if q.form == Numbers {
 		p.describe(v)
 	}

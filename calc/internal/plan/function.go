@@ -23,12 +23,13 @@ func (p *Planner) function(v variant) *Function {
 	p.functions[v] = f
 	c := p.newCompiler()
 	for i, param := range v.source.Params {
-		if v.score != nil && v.score.params[v.source] == i {
+		if v.score != nil && slices.Contains(v.score.places(v.source), i) {
 			c.scope[param] = c.constant(value.Int(0))
 		} else {
 			c.declare(param)
 		}
 	}
+	params := c.slots
 	bodies := []core.Node{p.inliner.body(v.source)}
 	if decide, ok := bodies[0].(*core.Decide); ok {
 		if bodies, f.Goal = decide.Alternatives, chain.Worst; decide.Best {
@@ -38,7 +39,9 @@ func (p *Planner) function(v variant) *Function {
 	for _, body := range bodies {
 		f.Bodies = append(f.Bodies, c.finish(c.result(v, body)))
 	}
-	f.Slots = c.slots
+	if f.Slots = c.slots; f.Goal == chain.NoChoice {
+		f.Guards = guards(f.Bodies[0], params)
+	}
 	return f
 }
 
@@ -78,15 +81,17 @@ func (c *compiler) call(n *core.Call) *Node {
 }
 
 func (c *compiler) callPart(n *core.Call, s *score, resets bool) *Node {
-	i := s.params[n.Function]
-	others := c.each(slices.Delete(slices.Clone(n.Args), i, i+1)...)
-	call := c.add(&Node{Kind: Call, Function: c.function(variant{n.Function, s, resets}), Args: others, Span: n.Span})
-	if resets {
-		return call
+	part := &Node{Kind: Call, Function: c.function(variant{n.Function, s, resets}), Span: n.Span}
+	for _, i := range s.state(n.Function) {
+		part.Args = append(part.Args, c.node(n.Args[i]))
 	}
-	added := c.node(n.Args[i])
-	if added.Kind == Const && added.Value == value.Int(0) {
-		return call
+	if part = c.add(part); resets {
+		return part
 	}
-	return c.apply(value.Add, 0, n.Span, added, call)
+	for _, i := range s.places(n.Function) {
+		if added := c.node(n.Args[i]); added.Kind != Const || added.Value != value.Int(0) {
+			part = c.apply(value.Add, 0, n.Span, added, part)
+		}
+	}
+	return part
 }

@@ -83,6 +83,7 @@ type Function struct {
 	Bodies  []*Node // one, or a decision's alternatives
 	Goal    chain.Goal
 	Partial bool
+	Guards  []*Guard // by argument; nil for one that has none
 }
 
 // add finishes a node, or returns its equal.

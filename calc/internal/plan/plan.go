@@ -140,8 +140,11 @@ func (p *Planner) Decision(f *core.Function, args []value.Value) (*Function, []v
 	if s == nil {
 		return p.function(variant{source: f}), args
 	}
-	i := s.params[f]
-	return p.function(variant{f, s, false}), slices.Delete(slices.Clone(args), i, i+1)
+	var state []value.Value
+	for _, i := range s.state(f) {
+		state = append(state, args[i])
+	}
+	return p.function(variant{f, s, false}), state
 }
 
 // Magnitude is the size of the largest number in a value, or its number of items if that is larger.

@@ -15,9 +15,10 @@ type score struct {
 	vars   map[*core.Var]bool     // those that are the score plus something
 	adds   bool
 	resets bool
+	others []*score // further arguments that, like this one, are never thrown away
 }
 
-// scoreOf returns the first of f's arguments that is a score, or nil.
+// scoreOf returns the first of f's arguments that is a score, with the others that go with it, or nil.
 func (p *Planner) scoreOf(f *core.Function) *score {
 	if s, tried := p.scores[f]; tried || !p.inliner.recurs(f) {
 		return s
@@ -25,12 +26,44 @@ func (p *Planner) scoreOf(f *core.Function) *score {
 	p.scores[f] = nil
 	for i := range f.Params {
 		s := &score{inliner: p.inliner, params: map[*core.Function]int{}, vars: map[*core.Var]bool{}}
-		if s.passes(f, i) && s.adds && (!s.resets || s.splits(f)) {
+		switch first := p.scores[f]; {
+		case !s.passes(f, i) || !s.adds:
+		case first == nil && (!s.resets || s.splits(f)):
 			p.scores[f] = s
-			break
+		case first != nil && !first.resets && !s.resets && first.isApartFrom(s):
+			first.others = append(first.others, s)
 		}
 	}
 	return p.scores[f]
+}
+
+// places lists the arguments of f that are scores.
+func (s *score) places(f *core.Function) []int {
+	places := []int{s.params[f]}
+	for _, other := range s.others {
+		places = append(places, other.params[f])
+	}
+	return places
+}
+
+// isApartFrom reports whether the same functions pass both scores on, and never in one argument.
+func (s *score) isApartFrom(other *score) bool {
+	for f, place := range other.params {
+		if _, shared := s.params[f]; !shared || slices.Contains(s.places(f), place) {
+			return false
+		}
+	}
+	return len(s.params) == len(other.params)
+}
+
+// state lists the other arguments.
+func (s *score) state(f *core.Function) (places []int) {
+	for i := range f.Params {
+		if !slices.Contains(s.places(f), i) {
+			places = append(places, i)
+		}
+	}
+	return places
 }
 
 func (s *score) passes(f *core.Function, param int) bool {

@@ -108,10 +108,10 @@ func NewList(items []Value) Value {
 
 // Size counts the items of a pool or list, nested ones included.
 func (v Value) Size() int {
-	switch {
-	case v.Kind == Pool || v.Kind == List:
+	switch v.Kind {
+	case Pool, List:
 		return int(v.N)
-	case v.Kind == Spread:
+	case Spread:
 		return len(v.ref.widths)
 	}
 	return 0

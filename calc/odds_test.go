@@ -60,6 +60,7 @@ func TestExactFigures(t *testing.T) {
 		{"2of5d6=7", "success", "115/144"},
 		{"2of5d6", "=7", "115/144"},
 		{"2of12d6=7", "success", "362096659/362797056"},
+		{"8001d6 >= 28004", "success", "1/2"},
 		{"3d10", "variance", "99/4"},
 		{"d6 + 6*(mod(d6, 2)=0)", "=12", "1/12"},
 		{"2d6+2 vs 2d6", "win", "287/432"},
@@ -68,6 +69,8 @@ func TestExactFigures(t *testing.T) {
 		{"let p = 17d20; count(p, <=9) <= 4 given count(p, >=15) >= 10", "success", "37739227273/68784770464"},
 		{"let s = sets(5d6); at(s, 1) = 3 and at(s, 2) = 2", "success", "25/648"},
 		{"let p = 3d6; let k = 0; if k > 0 then count(p, >=6/k) else max(p) - min(p)", "mean", "35/12"},
+		{"let p = 2d2; max(sets(join(p, p)))", "=4", "1/2"},
+		{"let p = 2d2;" + strings.Repeat("let p = highest(join(p, p), 2);", 60) + "p", "=4", "3/4"},
 		{"CC<=(d4*20-20)", "success", "3/10"},
 
 		// Explosions have no cut-off.
@@ -131,14 +134,18 @@ func TestBoundedFiguresEncloseTheTruth(t *testing.T) {
 		text, name string
 		want       float64
 	}{
+		{"def f(n) = let x = d6!; if n = 0 then x else best(x, f(n - 1)); f(2)", "mean", 553.0 / 90},
 		{"abs(d6! - d6!) = 0", "success", 1.0 / 7},
 		{"def f(n) = if n = 0 then true else f(n + d{-1, -1, 1}); f(1)", "success", 1},
 		{"def f(n) = if chance(50%) then n*n else f(n + 1); f(1)", "=9", 1.0 / 8},
 		{"def f() = if d6 = 1 then 0 else max(d2, f()); f()", "=1", 5.0 / 42},
 		{"def f() = if chance(70%) then 1 else f() + f(); f()", "=2", 0.3 * 0.7 * 0.7},
 	} {
-		f := figure(odds(t, c.text), c.name)
-		if f == nil || f.Method != calc.Bounded || f.Exact() != nil || f.Low > c.want+1e-16 || f.High < c.want-1e-16 || f.High-f.Low > 1e-12 {
+		f, slack := figure(odds(t, c.text), c.name), 1e-16
+		if c.name == "mean" { // which has no bounds
+			slack = 1e-10
+		}
+		if f == nil || f.Method != calc.Bounded || f.Exact() != nil || f.Low > c.want+slack || f.High < c.want-slack || f.High-f.Low > 1e-12 {
 			t.Errorf("%s: %s is %+v, want tight bounds on %v", c.text, c.name, f, c.want)
 		}
 	}
@@ -225,21 +232,22 @@ func TestUnboundedOutcomesAreListedToTheTolerance(t *testing.T) {
 
 func TestOddsRefuseWhatARollCouldRunInto(t *testing.T) {
 	for text, want := range map[string]dicelang.Kind{
-		"6/(100d6 - 600)":                                 "division-by-zero",
-		"1000d1000/(d2 - 1)":                              "division-by-zero",
-		"let x = 1/(d2 - 1); 5":                           "division-by-zero",
-		"let x = 1/(d2 - 1); x*0 vs 2":                    "division-by-zero",
-		"100/(d6! - 601)":                                 "division-by-zero",
-		"at([1, 2, 3, 4, 5, 6, 7, 8, 9], d2!/20 + 1)":     "index-outside",
-		"def f() = if chance(50%) then 1 else 2*f(); f()": "overflow",
-		"let x = 1/(d6! - 601); d6":                       "division-by-zero",
-		"d2*1000000000000000":                             "overflow",
-		"(d4 - 2)d6":                                      "negative-count",
-		"at(sets(3d6), 2)":                                "index-outside",
-		"[d6, d6]":                                        "list-result",
-		"d6 given d6 > 6":                                 "given-never-holds",
-		`prisoners("nice", "tft", 5, 0%)`:                 "raised",
-		`best("a", d6)`:                                   "decision-on-labels",
+		"6/(100d6 - 600)":                                            "division-by-zero",
+		"1000d1000/(d2 - 1)":                                         "division-by-zero",
+		"let x = 1/(d2 - 1); 5":                                      "division-by-zero",
+		"let x = 1/(d2 - 1); x*0 vs 2":                               "division-by-zero",
+		"100/(d6! - 601)":                                            "division-by-zero",
+		"at([1, 2, 3, 4, 5, 6, 7, 8, 9], d2!/20 + 1)":                "index-outside",
+		"def f() = if chance(50%) then 1 else 2*f(); f()":            "overflow",
+		"let x = 1/(d6! - 601); d6":                                  "division-by-zero",
+		`let x = d6!; let y = if x = 997 then error("x") else 1; d6`: "raised",
+		"d2*1000000000000000":                                        "overflow",
+		"(d4 - 2)d6":                                                 "negative-count",
+		"at(sets(3d6), 2)":                                           "index-outside",
+		"[d6, d6]":                                                   "list-result",
+		"d6 given d6 > 6":                                            "given-never-holds",
+		`prisoners("nice", "tft", 5, 0%)`:                            "raised",
+		`best("a", d6)`:                                              "decision-on-labels",
 
 		"def f() = f(); f()": "may-never-end",
 		"def f(n) = if n = 0 then 1 else if n = 5 then f(5) else f(n + d{-1, 1}); f(1)": "may-never-end",

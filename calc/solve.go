@@ -116,7 +116,11 @@ func (s solved) values() (values []value.Value, complete bool) {
 }
 
 func (s solved) chance(of func(value.Value) bool) *Figure {
-	if !s.tolerates(s.unknown()) {
+	var doubt *big.Int // Any open outcome may be one of those that are asked about.
+	if s.Open() {
+		doubt = s.OpenMass().Num
+	}
+	if !s.tolerates(doubt) {
 		return nil
 	}
 	weight := new(big.Int)
@@ -125,7 +129,7 @@ func (s solved) chance(of func(value.Value) bool) *Figure {
 			weight.Add(weight, &s.Weights[i])
 		}
 	}
-	return new(s.figure(weight, s.unknown()))
+	return new(s.figure(weight, doubt))
 }
 
 func (s solved) labels() (verdicts []Verdict, ok bool) {

@@ -126,5 +126,8 @@ func MulSteps(aBits, bBits int) float64 {
 	return 20 + 0.8*perWord*short*long
 }
 
+// ReduceSteps estimates putting the figures of a distribution in lowest terms, which unlike multiplying is quadratic.
+func ReduceSteps(bits int) float64 { return 100 * float64(bits/64) * float64(bits/64) }
+
 // Bytes estimates the memory of one outcome whose weight has so many bits.
 func Bytes(bits int) float64 { return 96 + float64(bits)/8 }

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 // worth is what a decision needs to know of a result.
 type worth struct {
 	mass, mean *big.Rat // the mean is not divided by the mass
-	rough      bool     // the mean is only bounded
+	doubt      float64  // the chance of outcomes that the mean leaves out
 	endless    bool     // every way of choosing may go on for ever
 }
 
@@ -54,8 +55,8 @@ func (g *Graph) appraise(d *dist.Dist) *worth {
 	w := &worth{mass: d.Mass().Rat()}
 	if m := g.Moments(d); m != nil {
 		w.mean = m.First
-	} else if w.mean, w.rough = g.NearMoments(d).First, true; w.mean == nil {
-		fault.Abort(ErrUndecided)
+	} else if w.mean, w.doubt = g.NearMoments(d).First, max(d.OpenMass().Float(), math.SmallestNonzeroFloat64); w.mean == nil {
+		w.mean, w.doubt = new(big.Rat), max(d.Mass().Float(), w.doubt)
 	}
 	return w
 }
@@ -67,7 +68,7 @@ type move struct {
 	ways  []way
 	calls float64 // to members, expected
 	exits bool    // it may end with no member called
-	rough bool
+	doubt float64
 }
 
 type way struct {
@@ -81,7 +82,7 @@ type game struct {
 	members []*State
 	moves   [][]*move
 	goal    Goal
-	rough   bool
+	doubt   float64
 }
 
 func newGame(g *Graph, members []*State) *game {
@@ -95,7 +96,7 @@ func newGame(g *Graph, members []*State) *game {
 		}
 		for index, form := range s.options {
 			if option := m.move(form); option != nil {
-				option.index, m.moves[i], m.rough = index, append(m.moves[i], option), m.rough || option.rough
+				option.index, m.moves[i], m.doubt = index, append(m.moves[i], option), max(m.doubt, option.doubt)
 			}
 		}
 	}
@@ -110,7 +111,7 @@ func (m *game) move(form Form) *move {
 		mass, mean := t.chance, dist.Weight{Num: new(big.Int), Den: dist.Certain.Den}
 		if !t.isTailCall() {
 			own := m.appraise(t.added)
-			mass, mean, option.rough = dist.WeightOf(own.mass), dist.WeightOf(own.mean), option.rough || own.rough
+			mass, mean, option.doubt = dist.WeightOf(own.mass), dist.WeightOf(own.mean), option.doubt+own.doubt
 		}
 		var inside []link
 		for _, l := range t.links {
@@ -128,7 +129,10 @@ func (m *game) move(form Form) *move {
 			} else {
 				mean = mean.Times(share).Plus(more)
 			}
-			mass, option.rough = mass.Times(share), option.rough || other.rough
+			if other.doubt > 0 {
+				option.doubt += max(mass.Float()*other.doubt, math.SmallestNonzeroFloat64)
+			}
+			mass = mass.Times(share)
 		}
 		if gain.Add(m.Work, dist.Certain, mean); inside == nil {
 			option.exits = true

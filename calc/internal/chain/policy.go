@@ -22,8 +22,11 @@ func (m *game) play() {
 		}
 	}
 	m.preferFirst(policy, means)
+	if slices.ContainsFunc(policy, func(o *move) bool { return o != nil && o.ways != nil }) {
+		m.doubt *= 100 // A loop meets it again and again.
+	}
 	for i, s := range m.members {
-		if s.worth = (&worth{mass: certain, rough: m.rough, endless: policy[i] == nil}); policy[i] != nil {
+		if s.worth = (&worth{mass: certain, doubt: m.doubt, endless: policy[i] == nil}); policy[i] != nil {
 			s.choice, s.worth.mean = policy[i].index, means[i]
 		}
 	}
@@ -103,7 +106,10 @@ func (m *game) evaluate(policy []*move) (means []*big.Rat, ends bool) {
 // compare is positive if a is the better mean.
 func (m *game) compare(a, b *big.Rat) int {
 	order := a.Cmp(b)
-	if m.rough && order != 0 {
+	if m.doubt > 10*dist.Tolerance {
+		fault.Abort(ErrUndecided)
+	}
+	if m.doubt > 0 && order != 0 {
 		x, _ := a.Float64()
 		if y, _ := b.Float64(); math.Abs(x-y) < 1e-7*max(1, math.Abs(x)) {
 			fault.Abort(ErrUndecided)

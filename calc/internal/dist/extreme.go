@@ -79,8 +79,7 @@ func (w *Work) Extreme(op value.Op, die *Dist, n int) *Dist {
 	}
 	bits := n * die.Den.BitLen()
 	steps := budget.MulSteps(bits/2, bits/2)
-	const reductions = 300 // what it costs to put the figures in lowest terms, in such products
-	if !w.Affords(steps*float64(die.Len()+reductions), float64(die.Len())*budget.Bytes(bits)) {
+	if !w.Affords(steps*float64(die.Len())+budget.ReduceSteps(bits), float64(die.Len())*budget.Bytes(bits)) {
 		return w.roundedExtreme(op, die, n)
 	}
 	d := &Dist{Values: die.Values, Weights: make([]big.Int, die.Len())}

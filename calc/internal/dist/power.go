@@ -42,7 +42,7 @@ func (w *Work) Power(die *Dist, n int) *Dist {
 	if doubling := 1.5 * packedSteps(length/2, length/2, bits); doubling < steps && w.Affords(doubling, 0) {
 		return w.repeated(value.Add, die, n).WithMoments(moments)
 	}
-	if !w.Affords(steps, float64(needed)*budget.Bytes(bits)) {
+	if !w.Affords(steps+budget.ReduceSteps(bits), float64(needed)*budget.Bytes(bits)) {
 		return Opaque(bounds, Certain, moments)
 	}
 	p := append(make(Poly, 0, length), r.expand(w, Pow(&faces[0], n), needed, bits)...)

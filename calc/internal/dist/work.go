@@ -27,7 +27,7 @@ type Work struct {
 	Unbounded bool
 	// Rounding is set once weights have been rounded, or an explosion left unlisted, to save time.
 	Rounding bool
-	// MayFail is set once an open value has been a divisor or an index.
+	// MayFail is set once an open value has been a divisor, an index or a condition.
 	MayFail bool
 	// Shortfall is how much further the horizon should have been, for all to be decided.
 	Shortfall float64

@@ -71,10 +71,9 @@ func (e *Engine) inHaste(q question) *View {
 
 // retain accounts for a view that the caller keeps. Once they take half the memory, further large ones keep only their moments.
 func (e *Engine) retain(view *View) {
-	const small = 10_000
 	bytes := 2 * view.Bytes()
 	switch {
-	case bytes < small:
+	case view.Len() <= dist.SketchWidth: // Truths and other short lists are the answer itself.
 	case e.returned > 0 && e.returned+bytes > e.memory/2 && view.Numeric():
 		view.Dist = dist.Opaque(view.Bounds(), dist.Certain, nil)
 	case e.source.Axes == nil: // It is still in the memo, and counted there.

@@ -85,6 +85,7 @@ func (p *pass) arm(n *plan.Node, cond value.Value) *plan.Node {
 		p.at(n.Span)
 		check(value.NotTruth(cond))
 	}
+	p.MayFail = true
 	return nil
 }
 

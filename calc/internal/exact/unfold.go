@@ -87,7 +87,8 @@ func (p *pass) follow(arm *plan.Node, f frame, chance dist.Weight, out sink) {
 
 func (p *pass) call(f *plan.Function, args []value.Value, chance dist.Weight, out sink) {
 	var s *chain.State
-	if !slices.Contains(args, dist.Unknown) {
+	// A decision needs means, which an open value does not have.
+	if !slices.Contains(args, dist.Unknown) && (f.Goal == chain.NoChoice || !slices.ContainsFunc(args, value.Value.IsOpen)) {
 		s = p.state(f, args)
 	}
 	switch {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 
+	"saikoro/calc/internal/budget"
 	"saikoro/calc/internal/dist"
 	"saikoro/calc/internal/fault"
 	"saikoro/calc/internal/plan"
@@ -62,6 +63,7 @@ func (p *pass) view(q question) *View {
 			d = p.Scaled(d, dist.Weight{Num: mass.Den, Den: mass.Num})
 		}
 	}
+	p.Require(budget.ReduceSteps(d.Den.BitLen())/2, 0)
 	v := &View{Dist: d, open: d.OpenMass().Float(), exact: !p.MayFail, unbounded: p.Unbounded}
 	if q.form == Numbers {
 		p.describe(v)

@@ -23,6 +23,9 @@ type draft struct {
 	key         string // equal for drafts that always have the same value
 }
 
+// longestKey keeps a pool that is joined with itself, again and again, from doubling its draft each time.
+const longestKey = 2000
+
 // group is the dice of some named pools, and what is asked of them.
 type group struct {
 	depth   int
@@ -72,7 +75,7 @@ func (c *compiler) ask(n *core.Prim, args []*Node) *Node {
 			d.pools, d.group, d.late = append(d.pools, from), from.group, from.group != nil
 		}
 	}
-	if asked := c.newDraft(d); asked.draft.Streams() {
+	if asked := c.newDraft(d); len(asked.draft.key) < longestKey && asked.draft.Streams() {
 		return asked
 	}
 	return nil

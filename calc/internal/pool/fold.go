@@ -77,7 +77,7 @@ func (m *machine) sum(s *stream) fold {
 	total, inTail := m.slot(), m.slot()
 	least := m.table(s, func(v value.Value) int64 {
 		// A machine word must hold any total.
-		m.unsuitable = m.unsuitable || math.Abs(v.Bounds().Low)*float64(m.dice) > 1<<60
+		m.unsuitable = m.unsuitable || math.Abs(v.Bounds().Low)*float64(s.most) > 1<<60
 		return int64(v.Bounds().Low)
 	})
 	tail := int64(-1)

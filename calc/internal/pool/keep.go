@@ -46,7 +46,7 @@ func (s scorer) keep(p plain) *dist.Dist {
 			total, steps = r.byDropping, dropping
 		}
 	}
-	if s.Sketch || !s.Affords(steps, float64(lists)*float64(r.limit-r.least)*budget.Bytes(r.n*r.bits)) {
+	if s.Sketch || !s.Affords(steps+budget.ReduceSteps(r.n*r.bits), float64(lists)*float64(r.limit-r.least)*budget.Bytes(r.n*r.bits)) {
 		bounds := value.Bounds{Low: float64(r.least), High: float64(r.limit), Whole: true}
 		if s.Rounding = s.Rounding || r.tailed; r.tailed {
 			bounds.High = math.Inf(1)

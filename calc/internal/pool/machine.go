@@ -12,7 +12,6 @@ type machine struct {
 	work     *dist.Work
 	faces    []value.Value
 	operands []value.Value
-	dice     int // in all the pools
 	slots    int
 
 	sources []*stream
@@ -37,6 +36,7 @@ type stream struct {
 	item, count int64
 	sizes       bool
 	size        int64 // of the whole pool, or -1
+	most        int64 // that its size can be, or an item of sizes
 	// ended reports whether no more dice will arrive, when only the first so many faces are left.
 	ended func(state []int64, faces int) bool
 }
@@ -58,8 +58,7 @@ func newMachine(w *dist.Work, l layout, pools []plain, queries []*Query, operand
 	}
 	for _, p := range pools {
 		n := size(p.groups)
-		m.dice += n
-		m.sources = append(m.sources, &stream{size: int64(n), ended: func([]int64, int) bool { return n == 0 }})
+		m.sources = append(m.sources, &stream{size: int64(n), most: int64(n), ended: func([]int64, int) bool { return n == 0 }})
 	}
 	kept := make([]*stream, len(pools))
 	for i, p := range pools {
@@ -145,7 +144,7 @@ func (m *machine) value(s *stream, item int64) value.Value {
 func (m *machine) table(s *stream, f func(value.Value) int64) []int64 {
 	items := len(m.faces)
 	if s.sizes {
-		items = m.dice
+		items = int(s.most)
 	}
 	m.work.Spend(50 * items)
 	table := make([]int64, items+1)

@@ -38,7 +38,7 @@ func (m *machine) derive(q *Query, in []*stream) *stream {
 	}
 	m.compares()
 	m.additive = false
-	out := &stream{size: -1, ended: from.ended, sizes: q.Op == value.Sets}
+	out := &stream{size: -1, most: from.most, ended: from.ended, sizes: q.Op == value.Sets}
 	m.steps = append(m.steps, func([]int64) {
 		out.item, out.count = from.item, from.count
 		switch {
@@ -56,7 +56,7 @@ func (m *machine) derive(q *Query, in []*stream) *stream {
 func (m *machine) filter(from *stream, test value.Op, operand value.Value) *stream {
 	passes := m.table(from, func(v value.Value) int64 { return m.meets(v, test, operand) })
 	lowest := slices.Index(passes, 1)
-	out := &stream{size: -1, sizes: from.sizes, ended: func(state []int64, faces int) bool {
+	out := &stream{size: -1, most: from.most, sizes: from.sizes, ended: func(state []int64, faces int) bool {
 		// Merged faces are walked at the lowest of them, so this holds for them too.
 		return lowest < 0 || !from.sizes && faces < lowest || from.ended(state, faces)
 	}}
@@ -73,7 +73,7 @@ func (m *machine) window(from *stream, first, end int64) *stream {
 	}
 	m.ranks()
 	seen := m.slot()
-	out := &stream{size: -1, ended: func(state []int64, faces int) bool { return state[seen] >= end || from.ended(state, faces) }}
+	out := &stream{size: -1, most: from.most, ended: func(state []int64, faces int) bool { return state[seen] >= end || from.ended(state, faces) }}
 	if from.size >= 0 {
 		out.size = max(0, end-first)
 	}
@@ -90,10 +90,14 @@ func (m *machine) union(in []*stream) *stream {
 		return !slices.ContainsFunc(in, func(s *stream) bool { return !s.ended(state, faces) })
 	}}
 	for _, s := range in {
-		if out.size += s.size; s.size < 0 {
+		if out.most += s.most; s.size < 0 || out.size < 0 {
 			out.size = -1
-			break
+		} else {
+			out.size += s.size
 		}
+	}
+	if out.most > value.MaxItems {
+		out.most, m.unsuitable = 0, true
 	}
 	m.steps = append(m.steps, func([]int64) {
 		out.item, out.count = in[0].item, 0

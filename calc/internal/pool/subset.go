@@ -54,7 +54,7 @@ func (m *machine) subsets(s *stream, k int64, test value.Op, target value.Value)
 	m.compares()
 	m.additive = false
 	meets := func(total int64) bool { return m.meets(value.Int(total), test, target) == 1 }
-	if k == 0 || len(m.faces) == 0 || k > int64(m.dice) {
+	if k == 0 || len(m.faces) == 0 || k > s.most {
 		answer := value.Bool(k == 0 && meets(0))
 		return fold{func([]int64, int) bool { return true }, func([]int64) (value.Value, error) { return answer, nil }}
 	}

@@ -40,6 +40,9 @@ func (s Style) outcome(r *calc.Result) string {
 	case plain && r.Critical:
 		flag = "クリティカル"
 	}
+	if word+flag == "" {
+		return ""
+	}
 	if word == "" || flag == "" {
 		return s.verdict(word+flag, true)
 	}

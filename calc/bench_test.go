@@ -1,6 +1,7 @@
 package calc_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -53,6 +54,23 @@ func BenchmarkGrowth(b *testing.B) {
 		} {
 			b.Run(fmt.Sprintf("%s/x%d", question[0], size), func(b *testing.B) { benchmarkOdds(b, question[1]) })
 		}
+	}
+}
+
+// BenchmarkTooLarge times finding out that a question must be sampled.
+func BenchmarkTooLarge(b *testing.B) {
+	for _, text := range []string{"1000d1000", "100d100*100d100", "1000d1000kh500", "straight(1000d1000)"} {
+		b.Run(text, func(b *testing.B) {
+			for b.Loop() {
+				p, err := calc.Compile(text, calc.Options{})
+				if err == nil {
+					_, err = calc.Odds(b.Context(), p, calc.OddsOptions{NoSampling: true})
+				}
+				if !errors.Is(err, calc.ErrNeedsSampling) {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
 

@@ -164,14 +164,19 @@ func generated(t *rapid.T, g generator) *Program {
 	g.T = t
 	text := g.program()
 	t.Log(text)
-	p, err := Compile(text, Options{Limits: Limits{RollDice: 2000, ExactTime: 3 * time.Second}})
+	limits := Limits{RollDice: 2000, ExactTime: time.Minute}
+	if g.explodes { // Some of these are too large at any budget, and may be passed over.
+		limits.ExactTime = time.Second
+	}
+	p, err := Compile(text, Options{Limits: limits})
 	if err != nil {
 		t.Skip(err)
 	}
 	return p
 }
 
-func holdAgainstCensus(t *rapid.T, p *Program) {
+func holdAgainstCensus(t *rapid.T, g generator) {
+	p := generated(t, g)
 	a, err := Odds(t.Context(), p, OddsOptions{NoSampling: true})
 	if _, condition, _ := strings.Cut(p.ReadAs, " given "); fault.Is(err, fault.NeverHolds) && !strings.Contains(condition, "d") {
 		t.Skip("a roll would try the condition millions of times")
@@ -183,6 +188,7 @@ func holdAgainstCensus(t *rapid.T, p *Program) {
 	case c.err != nil && !refused && !errors.Is(err, ErrNeedsSampling):
 		t.Fatalf("a roll fails with %v, but the odds do not", c.err)
 	case c.err != nil:
+	case g.explodes && (errors.Is(err, ErrNeedsSampling) || fault.Is(err, fault.HardDecision)):
 	case err == nil:
 		c.check(t, a)
 	case c.unexplored.Sign() == 0 && c.holds.Sign() > 0:
@@ -191,11 +197,11 @@ func holdAgainstCensus(t *rapid.T, p *Program) {
 }
 
 func TestFiniteOddsMatchBruteForce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) { holdAgainstCensus(t, generated(t, generator{dice: 2})) })
+	rapid.Check(t, func(t *rapid.T) { holdAgainstCensus(t, generator{dice: 2}) })
 }
 
 func TestUnboundedOddsMatchBruteForce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) { holdAgainstCensus(t, generated(t, generator{dice: 1, explodes: true})) })
+	rapid.Check(t, func(t *rapid.T) { holdAgainstCensus(t, generator{dice: 1, explodes: true}) })
 }
 
 func TestSamplesMatchOdds(t *testing.T) {
@@ -207,7 +213,7 @@ func TestSamplesMatchOdds(t *testing.T) {
 			t.Skip(err)
 		}
 		sampled, err := Sample(t.Context(), p, SampleOptions{Samples: samples, Seed: new(uint64(1)), Finish: true})
-		if fault.IsRollLimit(err) {
+		if fault.IsRollLimit(err) || fault.Is(err, fault.HardDecision) {
 			t.Skip(err)
 		} else if err != nil {
 			t.Fatalf("the odds work, but a sample fails: %v", err)

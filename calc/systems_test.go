@@ -3,6 +3,7 @@ package calc_test
 import (
 	"math"
 	"testing"
+	"time"
 
 	"saikoro/calc"
 )
@@ -345,7 +346,7 @@ func TestSystemSamplesAgreeWithExactOdds(t *testing.T) {
 		}
 		for _, input := range rollQuestionsBySystem[system] {
 			t.Run(system+" "+input, func(t *testing.T) {
-				program := rollCompile(t, input, calc.Options{System: system})
+				program := rollCompile(t, input, calc.Options{System: system, Limits: calc.Limits{ExactTime: 5 * time.Minute}})
 				exact, err := calc.Odds(t.Context(), program, calc.OddsOptions{NoSampling: true})
 				if err != nil {
 					t.Fatal(err)

@@ -120,11 +120,11 @@ func adds(members []*State) bool {
 	})
 }
 
-// solveTogether climbs several loops as one, or returns nil if they do not all climb. One after
+// solveTogether climbs a loop and all above it as one, or returns nil if they do not all climb. One after
 // another, each would multiply the long weights of those before it by long factors.
 func (g *Graph) solveTogether(components [][]*State) []*dist.Dist {
 	const most = 500
-	if len(components) > most || !slices.ContainsFunc(components[1:], adds) {
+	if len(components) > most || len(components) == 1 {
 		return nil
 	}
 	members := slices.Concat(components...)

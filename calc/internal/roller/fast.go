@@ -52,19 +52,13 @@ func (f *fastTerm) sum() code {
 	if int64(f.limits.Dice)*int64(f.sides) > value.Limit {
 		return nil
 	}
-	if f.count.isWhole() && f.count.fixed.N == 1 {
+	if n, err := f.limits.Count(f.count.fixed, 0); f.count.isWhole() && err == nil {
 		return func(m *Machine) value.Value {
-			m.spendDice(1, &f.Span)
-			return value.Int(int64(m.face(f.sides)))
+			m.spendDice(n, &f.Span)
+			return value.Int(m.total(n, f.sides))
 		}
 	}
-	return func(m *Machine) value.Value {
-		total := 0
-		for range f.dice(m) {
-			total += m.face(f.sides)
-		}
-		return value.Int(int64(total))
-	}
+	return func(m *Machine) value.Value { return value.Int(m.total(f.dice(m), f.sides)) }
 }
 
 func (f *fastTerm) tally() code {

@@ -82,7 +82,9 @@ func (m *Machine) SetCell(cell []value.Value) { copy(m.stack, cell) }
 
 // Refill starts the count of dice and calls afresh.
 func (m *Machine) Refill() {
-	m.work(m.limits.Dice - m.diceLeft)
+	if drawn := m.limits.Dice - m.diceLeft; drawn > pollMask { // Smaller rolls are polled between blocks.
+		m.work(drawn)
+	}
 	m.diceLeft, m.callsLeft, m.facesLeft, m.held = m.limits.Dice, m.limits.Calls, facesPerDie*m.limits.Dice, 0
 }
 

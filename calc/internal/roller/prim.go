@@ -84,6 +84,16 @@ func (c *compiler) prim(n *core.Prim) code {
 // arithmetic does the common operations on whole numbers in line, and leaves the rest to package value.
 func (c *compiler) arithmetic(n *core.Prim) code {
 	x, y := c.operand(n.Args[0]), c.operand(n.Args[1])
+	if n.Op == value.Add && x.code != nil && y.isWhole() { // dice and a modifier
+		rolled, modifier := x.code, y.fixed.N
+		return func(m *Machine) value.Value {
+			a := rolled(m)
+			if a.Kind <= value.Truth && inRange(a.N+modifier) {
+				return value.Int(a.N + modifier)
+			}
+			return m.binary(n, a, y.fixed)
+		}
+	}
 	switch n.Op {
 	case value.Add:
 		return func(m *Machine) value.Value {

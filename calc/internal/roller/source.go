@@ -55,6 +55,20 @@ func (s *source) face(sides int) int {
 	}
 }
 
+// total adds up n faces. It is face in a loop, but calls it only when it cannot do without.
+func (s *source) total(n, sides int) (sum int64) {
+	for range n {
+		if product := uint32(uint16(s.bits)) * uint32(sides); s.chunks > 0 && sides <= smallSides && product&0xFFFF >= uint32(sides) {
+			s.bits >>= 16
+			s.chunks--
+			sum += 1 + int64(product>>16)
+		} else {
+			sum += int64(s.face(sides))
+		}
+	}
+	return sum
+}
+
 // draw is face for a term that may be recorded or scripted.
 func (m *Machine) draw(sides int, span *ast.Span) int {
 	m.spendDice(1, span)

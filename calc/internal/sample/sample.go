@@ -16,7 +16,7 @@ import (
 
 // Blocks start small, so that even very slow trials give some answer, and grow to maxBlock.
 const (
-	maxBlockBits     = 12
+	maxBlockBits     = 14
 	blocksPerDouble  = 4
 	blocksAheadLimit = 64
 	fewestSamples    = 28

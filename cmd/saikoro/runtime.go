@@ -17,7 +17,7 @@ func limitMemory(bytes int64) {
 
 // tuneForCalculation suits a process that makes one calculation: under a limit, the collector can run seldom.
 func tuneForCalculation(budget int64) {
-	limitMemory(budget/2*3 + 64<<20)
+	limitMemory(budget + 64<<20)
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 	}

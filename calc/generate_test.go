@@ -197,6 +197,7 @@ func (g *generator) definition() string {
 		"def f(x) = go(2, x); def go(n, t) = if n = 0 then t else let r = d3; if r = 1 then ‹digit› else go(n - 1, t + r);",
 		"def f(x) = go(2, x); def go(n, t) = if n = 0 then t else let r = d3; best(t, go(n - 1, t + k*r - ‹k›) for k in 0..1);",
 		"def f(x) = go(2, x, 0); def go(n, t, u) = if n = 0 then t + u else if d3 = 1 then 0 else worst(go(n - 1, t + k, u + d2) for k in 1..2);",
+		"def f(x) = let r = 2d4 - d{0, 0.5, 3}; if r ‹sign› ‹digit› then x else if r ‹sign› ‹face› then (r > 3)d2 else ‹number›;",
 		// Scores that come back untouched, which need not be numbers.
 		"def f(x) = if go(d2 - 1, ‹truth›) = 1 then 1 else go(2, x); def go(n, t) = if n = 0 then t else go(n - 1, t + 1);",
 		`def f(x) = if go(0, "a") = "a" and go(0, x > 1) then x else 3; def go(n, t) = if n = 0 then t else go(n - 1, t + 1);`,

@@ -12,6 +12,17 @@ import (
 // first number of each range but the lowest. A nil Classes tells all numbers apart.
 type Classes []int64
 
+// Cuts are the numbers at which a comparison with n comes out otherwise than for the one before.
+func Cuts(test value.Op, n int64) (cuts []int64) {
+	if test.Holds(-1) != test.Holds(0) {
+		cuts = append(cuts, n)
+	}
+	if test.Holds(0) != test.Holds(1) {
+		cuts = append(cuts, n+1)
+	}
+	return cuts
+}
+
 // Representative is the one number that stands for all in the range of v, or in a pool for each of its dice.
 // Any other value is left as it is.
 func (c Classes) Representative(v value.Value) value.Value {

@@ -170,6 +170,9 @@ type loop struct {
 // bind goes through the outcomes of a let.
 func (p *pass) bind(n *plan.Node, f frame, chance dist.Weight, out sink) {
 	d := p.discrete(n, p.eval(n.Args[0], f), f)
+	if n.Classes != nil && d.Len() > 2*len(n.Classes)+2 && d.Numeric() {
+		d = p.Map(d, n.Classes.Representative)
+	}
 	body := n.Args[1]
 	// The let will be gone through again for each outcome of those round it that it reads.
 	branches := float64(d.Len())

@@ -12,7 +12,7 @@
 // distribution and the refusals as they were.
 //
 //   - A value that is used once moves to where it is used, so there is nothing to branch on. If it
-//     might not be used, a Check still looks for its refusals (let.go).
+//     might not be used, a Check still looks for its refusals. One that is only compared with constants has a case for each range (let.go).
 //   - A function that does not recur is written out, so that the other rewritings see through it (inline.go).
 //   - A named pool is replaced by the questions that are asked of it. While the body of its let is planned, each
 //     question is a draft, to which more may be applied. The finished ones become one Joint node, and the engine branches

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"saikoro/calc/internal/core"
 	"saikoro/calc/internal/value"
 )
@@ -36,7 +38,11 @@ func (c *compiler) let(n *core.Let, body func(core.Node) *Node) *Node {
 		if own.moved {
 			return rest
 		}
-		return c.add(&Node{Kind: Let, Slots: slots, Args: []*Node{bound, rest}})
+		let := &Node{Kind: Let, Slots: slots, Args: []*Node{bound, rest}}
+		if !bound.Pure {
+			let.Classes = c.comparedClasses(rest, slots[0])
+		}
+		return c.add(let)
 	}
 	c.scope[n.Var] = bound
 	rest := body(n.Body)
@@ -48,6 +54,32 @@ func (c *compiler) let(n *core.Let, body func(core.Node) *Node) *Node {
 		bound = c.sizeOf(d)
 	}
 	return c.add(&Node{Kind: Check, Args: []*Node{c.finish(bound), c.finish(rest)}})
+}
+
+// comparedClasses gives the ranges that body cannot tell apart, if it reads a slot only in comparisons with whole constants, and else nil.
+// In `let a = d8!; if a >= 10 then … else if a >= 6 then … else …` there are then three cases, however far the die is listed.
+func (c *compiler) comparedClasses(body *Node, slot int) core.Classes {
+	cuts, seen := core.Classes{}, map[*Node]bool{}
+	isRead := func(n *Node) bool { return n != nil && slices.Contains(n.Free, slot) }
+	var tellsApart func(n *Node) bool
+	tellsApart = func(n *Node) bool {
+		if !isRead(n) || seen[n] {
+			return false
+		}
+		c.budget.Spend(100)
+		seen[n] = true
+		if n.Kind == Prim && n.Op.IsComparison() && n.Args[0].Kind == Ref && isConst(n.Args[1]) && n.Args[1].Value.Kind == value.Whole {
+			cuts = append(cuts, core.Cuts(n.Op, n.Args[1].Value.N)...)
+			return false
+		}
+		inFace := slices.ContainsFunc(n.Terms, func(t *Term) bool { return slices.ContainsFunc(slices.Concat(t.Faces...), isRead) })
+		return n.Kind == Ref || inFace || slices.ContainsFunc(n.Args, tellsApart)
+	}
+	if tellsApart(body) {
+		return nil
+	}
+	slices.Sort(cuts)
+	return slices.Compact(cuts)
 }
 
 // neverFails reports whether n is a named pool, whose own let has rolled it, or a harmless question about one.

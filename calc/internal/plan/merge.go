@@ -225,12 +225,7 @@ func (m *merger) cut(s *faceSet, test value.Op, operand core.Node) bool {
 			return before || m.given[ref.Var] != nil && !slices.ContainsFunc(m.given[ref.Var], func(n core.Node) bool { return !isConstant(n) })
 		}
 		v, fixed := core.Constant(n)
-		if test.Holds(-1) != test.Holds(0) {
-			cuts = append(cuts, v.N)
-		}
-		if test.Holds(0) != test.Holds(1) {
-			cuts = append(cuts, v.N+1)
-		}
+		cuts = append(cuts, core.Cuts(test, v.N)...)
 		return fixed && v.Kind == value.Whole
 	}
 	if !isConstant(operand) {

@@ -51,7 +51,8 @@ type Node struct {
 	Slots    []int
 	Args     []*Node
 	Function *Function
-	Guard    *Guard // of a Let in a staged call
+	Guard    *Guard       // of a Let in a staged call
+	Classes  core.Classes // of a Let whose body only compares its whole numbers with constants
 	// Scores are, for a Call that takes accumulators out, what each is given. With Carries, that is beside what the caller's
 	// own were given. The sum round the call evaluates them, and only advice reads them here.
 	Scores  []*Node
@@ -140,7 +141,7 @@ func (p *Planner) add(n *Node) *Node {
 		n.Kind == Call && n.Function.isLinear()
 	n.Decides = n.Kind == Call && n.Function.Decides
 	n.Safe = n.Kind == Const || n.Kind == Ref || isPlainDice(n)
-	key := []byte{byte(n.Kind), byte(n.Op), byte(n.Test)}
+	key := append(make([]byte, 0, 64), byte(n.Kind), byte(n.Op), byte(n.Test))
 	key = appendInts(n.Value.AppendKey(key), n.Slots...)
 	include := func(child *Node) {
 		key = appendInts(key, child.ID)

@@ -49,7 +49,7 @@ func (c *compiler) ask(n *core.Prim, args []*Node) *Node {
 		}
 	}
 	asked := c.newDraft(d)
-	if len(asked.draft.key) < longestKey && asked.draft.Streams() {
+	if asked.draft.length < longestDraft && asked.draft.Streams() {
 		return asked
 	}
 	return nil
@@ -178,7 +178,7 @@ func (c *compiler) combine(n *core.Prim, args []*Node) *Node {
 			d.pools = append(d.pools, arg.draft)
 		}
 	}
-	if combined := c.newDraft(d); len(combined.draft.key) < longestKey {
+	if combined := c.newDraft(d); combined.draft.length < longestDraft {
 		return combined
 	}
 	return nil

@@ -40,10 +40,18 @@ func (c *compiler) declare(v *core.Var) []int {
 }
 
 func (c *compiler) constant(v value.Value) *Node {
+	c.budget.Spend(50)
+	if known := c.constants[v]; known != nil {
+		return known
+	}
 	if v.IsNumber() {
 		c.Scale = max(c.Scale, Magnitude(v))
 	}
-	return c.add(&Node{Kind: Const, Value: v})
+	n := c.add(&Node{Kind: Const, Value: v})
+	if v.Flat() {
+		c.constants[v] = n
+	}
+	return n
 }
 
 func (c *compiler) void() *Node { return c.add(&Node{Kind: Void}) }
@@ -133,13 +141,13 @@ func (c *compiler) apply(op, test value.Op, span ast.Span, args ...*Node) *Node 
 			fixed = append(fixed, arg.Value)
 		}
 	}
-	n := &Node{Kind: Prim, Op: op, Test: test, Args: args, Span: span}
 	if len(fixed) == len(args) && op != value.Possible {
 		result, works := value.Fold(c.budget, op, test, fixed)
 		if works {
 			return c.constant(result)
 		}
 	}
+	n := &Node{Kind: Prim, Op: op, Test: test, Args: args, Span: span}
 	if op == value.Possible {
 		n = &Node{Kind: Occurrences, Args: []*Node{c.add(n)}}
 	}

@@ -85,7 +85,7 @@ func (c *compiler) eachDie(n *core.Each) *Node {
 	switch d := dice.draft; {
 	case d != nil && d.group == nil && d.term != nil && d.term.Source != Drawn && d.term.Stages == nil:
 		t = *d.term
-	case d != nil && d.IsPool() && mapping.Body.Pure && len(d.key) < longestKey:
+	case d != nil && d.IsPool() && mapping.Body.Pure && d.length < longestDraft:
 		return c.newDraft(draft{
 			Query: &pool.Query{Op: value.MakePool}, pools: []*draft{d}, mapping: mapping, group: d.group, late: d.group != nil, span: n.Span,
 		})

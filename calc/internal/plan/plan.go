@@ -32,6 +32,8 @@ type Planner struct {
 	staged       map[[2]int]*Node
 	onlyLoops    map[*Function]bool
 	drafts       int
+	draftKeys    map[string]int
+	constants    map[value.Value]*Node
 	functionIDs  int
 
 	// Scale is the size of the largest number written in what has been planned.
@@ -44,7 +46,7 @@ func New(source *core.Program, b *budget.Budget) *Planner {
 		source: source, budget: b, inliner: newInliner(source, b), needed: map[*core.Var]bool{},
 		nodes: map[string]*Node{}, views: map[core.Node]*Node{},
 		functions: map[variant]*Function{}, accumulators: map[*core.Function]*accumulator{}, listed: map[*core.Let]bool{},
-		onlyLoops: map[*Function]bool{}, staged: map[[2]int]*Node{},
+		onlyLoops: map[*Function]bool{}, staged: map[[2]int]*Node{}, draftKeys: map[string]int{}, constants: map[value.Value]*Node{},
 	}
 	p.top = p.newCompiler()
 	for _, axis := range source.Axes {

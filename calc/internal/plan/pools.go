@@ -23,11 +23,12 @@ type draft struct {
 	group       *group // nil while nothing else can see its dice
 	late        bool   // it was asked inside its group's let
 	span        ast.Span
-	key         string // equal for drafts that always have the same value
+	key         int // equal for drafts that always have the same value
+	length      int // of the draft written out in full
 }
 
-// longestKey keeps a pool that is joined with itself, again and again, from doubling its draft each time.
-const longestKey = 4000
+// longestDraft keeps a pool that is joined with itself, again and again, from doubling its draft each time.
+const longestDraft = 4000
 
 func (c *compiler) newDraft(d draft) *Node {
 	shape := pool.Query{}
@@ -38,8 +39,9 @@ func (c *compiler) newDraft(d draft) *Node {
 	if d.mapping != nil {
 		key = appendInts(key, -3, d.mapping.Body.ID)
 	}
+	d.length = 0
 	for _, p := range d.pools {
-		shape.Pools, key = append(shape.Pools, p.Query), append(appendInts(key, len(p.key)), p.key...)
+		shape.Pools, key, d.length = append(shape.Pools, p.Query), appendInts(key, -4, p.key), d.length+p.length
 	}
 	rolled := d.term != nil
 	for _, operand := range d.operands {
@@ -53,8 +55,11 @@ func (c *compiler) newDraft(d draft) *Node {
 	if rolled {
 		key = appendInts(key, -2, c.drafts)
 	}
-	c.budget.Spend(300 + len(key))
-	d.Query, d.key = &shape, string(key)
+	c.budget.Spend(300 + d.length)
+	if c.draftKeys[string(key)] == 0 {
+		c.draftKeys[string(key)] = len(c.draftKeys) + 1
+	}
+	d.Query, d.key, d.length = &shape, c.draftKeys[string(key)], d.length+len(key)
 	return d.node()
 }
 
@@ -129,7 +134,7 @@ func (d *draft) fallible() (operands []*Node) {
 // asking gives out the places of the terms and operands.
 func (c *compiler) asking(kind Kind, drafts ...*draft) *Node {
 	n := &Node{Kind: kind, Span: drafts[0].span}
-	queries := map[string]*pool.Query{}
+	queries := map[int]*pool.Query{}
 	var required, optional []*Node
 	var shifted []*int // places among the optional, which come last
 	place := func(at *int, operand *Node, late bool) {

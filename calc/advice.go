@@ -46,13 +46,16 @@ func (p *Program) advise(a *Answer, engine *exact.Engine, cell []value.Value) {
 
 // itemIn is itemOf for a value whose numbers stand for ranges. A range has only its text.
 func itemIn(classes core.Classes, v value.Value) Item {
-	item, text := itemOf(v), classes.Describe(v)
-	if classes == nil || text == item.Text {
-		return item
+	text := classes.Describe(v)
+	if classes == nil || text == v.String() {
+		return itemOf(v)
 	}
-	item.Text, item.Number = text, nil
-	for i := range item.Items {
-		item.Items[i] = itemIn(classes, v.Items()[i])
+	item := Item{Text: text}
+	if v.HasItems() {
+		item.Items = make([]Item, len(v.Items()))
+		for i, inner := range v.Items() {
+			item.Items[i] = itemIn(classes, inner)
+		}
 	}
 	return item
 }

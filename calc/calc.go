@@ -66,6 +66,7 @@ type Program struct {
 	limits            Limits
 	key               string
 	declares          bool    // it begins with a let or a def
+	commented         bool    // something follows its expression
 	text              string  // as typed
 	end               ast.Pos // of the expression in the input
 	rules             []*systems.Rule
@@ -131,6 +132,7 @@ func compileParsed(ctx context.Context, text string, tree *ast.Program, options 
 		tree, err = dicelang.Parse(text, setting.Parsing)
 	}
 	var lowered *lower.Result
+	commented := err == nil && tree.Comment != ""
 	if err == nil {
 		setting.MarkedComment = isMarked(text, tree.Comment)
 		lowered, err = lower.Program(tree, setting)
@@ -148,8 +150,9 @@ func compileParsed(ctx context.Context, text string, tree *ast.Program, options 
 		Sides: source.SideTexts, Macros: lowered.Macros, Library: lowered.Library,
 		Rollable: source.Axes == nil, Random: source.Contains(core.Draws), Decides: source.Decides(),
 		View: askedViews[lowered.OpenTest], core: source, limits: limits, text: text, declares: tree.Defs != nil || tree.Lets != nil, end: tree.End,
-		recorded: sync.OnceValue(func() *roller.Program { return roller.Compile(source, true) }),
-		sampled:  sync.OnceValue(func() *roller.Program { return roller.Compile(source, false) }),
+		commented: commented,
+		recorded:  sync.OnceValue(func() *roller.Program { return roller.Compile(source, true) }),
+		sampled:   sync.OnceValue(func() *roller.Program { return roller.Compile(source, false) }),
 	}
 	for _, note := range lowered.Notes {
 		p.Notes = append(p.Notes, noteOf(note, text, options))

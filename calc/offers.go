@@ -165,6 +165,9 @@ var vagueKinds = []dicelang.Kind{
 //
 // It is no part of the parser, so that macros saved with such a comment still roll.
 func (o *offerer) misread(ctx context.Context, input string, p *Program, readings []spelling.Reading) error {
+	if !p.commented && readings == nil {
+		return nil
+	}
 	comment := spelling.CommentAfter(input, p.end)
 	if refusal := bareNumber(input); refusal != nil && comment.Text != "" {
 		return refusal
@@ -234,6 +237,9 @@ func (p *Program) noteReadings(ctx context.Context, input string, readings []spe
 		case spelling.OtherReading:
 			add(reading.Note, reading.Input, map[string]string{})
 		}
+	}
+	if !p.commented {
+		return
 	}
 	comment := spelling.CommentAfter(input, p.end)
 	if word, found := spelling.BeginsWithModifier(comment.Text); found {

@@ -13,6 +13,9 @@ import (
 
 func number(n *ast.Number) string {
 	value, suffix := n.Value, ""
+	if !n.Decimal && !n.Percent && value.IsInt() && value.Sign() >= 0 && value.Num().IsInt64() {
+		return strconv.FormatInt(value.Num().Int64(), 10)
+	}
 	if n.Percent {
 		value, suffix = new(big.Rat).Mul(value, big.NewRat(100, 1)), "%"
 	}

@@ -58,6 +58,7 @@ func (c *compiler) newDraft(d draft) *Node {
 	c.budget.Spend(300 + d.length)
 	if c.draftKeys[string(key)] == 0 {
 		c.draftKeys[string(key)] = len(c.draftKeys) + 1
+		c.hold(64 + len(key))
 	}
 	d.Query, d.key, d.length = &shape, c.draftKeys[string(key)], d.length+len(key)
 	return d.node()

@@ -185,7 +185,13 @@ func (p *pass) bind(n *plan.Node, f frame, chance dist.Weight, out sink) {
 	p.loops = append(p.loops, loop{n.Slots, d.Len()})
 	byChance := p.byChance
 	p.byChance = byChance || d.Len() > 1
-	for i, v := range d.Values {
+	order := slices.All(d.Values)
+	// A pool that is rolled again mostly shrinks. Its largest answers then reach the calls of all the
+	// others, and one solution of them all has far shorter weights than a solution for each in turn.
+	if n.Kind == plan.Unpack && body.Calls {
+		order = slices.Backward(d.Values)
+	}
+	for i, v := range order {
 		p.Spend(branchSteps)
 		f.bind(n, v)
 		reached := chance.Times(d.Chance(i))

@@ -100,8 +100,9 @@ func BenchmarkGrowth(b *testing.B) {
 			{"symbols", fmt.Sprintf("%dd{[0, 0], [1, 0]: 2, [2, 0], [0, 1]: 2, [1, 1], [0, 2]}", 5*size)},
 			{"counts", fmt.Sprintf(`let a = %dd8; let b = %[1]dd12; count(a, =2) + 2*count(a, =4) - count(b, <4) - 2*count(b, =5) > 0 and count(a, =8) > count(b, =12)`, 3*size)},
 			{"merged", fmt.Sprintf("let p = %dd10; best(count(p, >=6) + count(p, =10), count(join(without(p, lowest(p, 3)), 3d10), >=6))", 6*size)},
-			{"tabled", fmt.Sprintf(`def top(p, h) = if len(p) = 0 then 0 else if count(h, =max(p)) = 0 then max(p) else top(only(p, <max(p)), h);
-				top(%dd4, 4d4)`, 3*size)},
+			{"revealed", fmt.Sprintf(cancel+"len(cancel(%dd6, %[1]dd6))", 2*size)},
+			{"tabled", fmt.Sprintf(`def raises(p) = if sum(p) < 10 then 0 else fill(without(p, highest(p)), max(p));
+				def fill(p, t) = if t >= 10 then 1 + raises(p) else fill(without(p, lowest(p)), t + min(p)); raises(%dd4)`, 3*size)},
 			{"fight", fight(12*size, 15*size)},
 		} {
 			b.Run(fmt.Sprintf("%s/x%d", question[0], size), func(b *testing.B) { benchmarkOdds(b, question[1]) })

@@ -151,10 +151,26 @@ func TestBoundedFiguresEncloseTheTruth(t *testing.T) {
 	}
 }
 
+// cancel has each die of s take out the highest die of a that is no higher.
+const cancel = "def cancel(a, s) = if len(s) = 0 then a else cancel(without(a, highest(only(a, <=max(s)))), without(s, highest(s))); "
+
+// There are too many pairs of these pools to list. The fractions are Icepool's.
+func TestLargePoolsCancelExactly(t *testing.T) {
+	for text, want := range map[string]string{
+		cancel + "len(cancel(8d10, 8d10))": "84555882025491/50000000000000",
+		`def top(p, h) = if len(p) = 0 then 0 else if count(h, =max(p)) = 0 then max(p) else top(only(p, <max(p)), h);
+		 top(8d10, 8d10)`: "74242954653087297/10000000000000000",
+	} {
+		if got := headline(odds(t, text)); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
 // Each pair asks the same thing by a quick method and by a plainer one.
 func TestQuickMethodsMatchPlainOnes(t *testing.T) {
-	const listed = "def listed(p) = at([p], 1); "                            // a list holds only totals, so nothing is known of the form
-	const apart = "def apart(p, n) = if n = 0 then p else apart(p, n - 1); " // a pool that is passed on is listed whole
+	const listed = "def listed(p) = at([p], 1); "                             // a list holds only totals, so nothing is known of the form
+	const apart = "def apart(p, n) = if n = 0 then p else apart(p, n - d1); " // a pool that is passed on beside a die is listed whole
 	sum := func(die string, n int) string { return strings.Repeat(die+"+", n-1) + die }
 	for _, c := range [][2]string{
 		{"40d6", sum("d6", 40)},
@@ -181,6 +197,10 @@ func TestQuickMethodsMatchPlainOnes(t *testing.T) {
 		{"max(sets(8d6)) >= 3 and true", apart + "max(sets(apart(8d6, 0))) >= 3 and true"},
 		{"let p = 6d6; min(max(p), 4) + count(p, >=4)", apart + "let p = apart(6d6, 0); min(max(p), 4) + count(p, >=4)"},
 		{"beats(4d6, 3d6)", apart + "beats(apart(4d6, 0), apart(3d6, 0))"},
+		{cancel + "let r = cancel(7d8, 2d8); max(r) + len(r)", apart + cancel + "let r = cancel(apart(7d8, 0), apart(2d8, 0)); max(r) + len(r)"},
+		{cancel + "count(cancel(5d6ro1, {d6, d8, d8}), >=4)", apart + cancel + "count(cancel(apart(5d6ro1, 0), apart({d6, d8, d8}, 0)), >=4)"},
+		{cancel + "len(cancel(6d6, 4d6kh3))", apart + cancel + "len(cancel(apart(6d6, 0), 4d6kh3))"},
+		{"def w(a, b) = if len(b) = 0 then 0 else (max(a) > max(b)) + w(without(a, highest(a)), without(b, highest(b))); w(9d10, 8d10)", "beats(9d10, 8d10)"},
 		{"def f(n, t) = if n = 0 then t else f(n - 1, t + d6); f(8, 0)", "8d6"},
 		{"2DX8", "def dx() = let r = d10; if r >= 8 then 10 + dx() else r; let top = 2d{dx()}kh1; if top = 1 then 0 else top"},
 	} {
@@ -251,6 +271,9 @@ func TestOddsRefuseWhatARollCouldRunInto(t *testing.T) {
 
 		"let n = d3 - 2; let p = highest(3d6, n); if n > 0 then max(p) + min(p) else 0":                 "negative-count",
 		"def f(x) = 6/(x - 1); let p = each(draw(2, {1..4}), f); if d2 = 3 then max(p) + min(p) else 0": "division-by-zero",
+
+		cancel + "at(cancel(6d6, 6d6), 1)":                                 "index-outside",
+		cancel + "let r = cancel(6d6, 5d6); 6/(count(r, =6) - 6) + len(r)": "division-by-zero",
 
 		"def f() = f(); f()": "may-never-end",
 		"def f(n) = if n = 0 then 1 else if n = 5 then f(5) else f(n + d{-1, 1}); f(1)": "may-never-end",

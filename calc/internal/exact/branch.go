@@ -105,7 +105,8 @@ func (p *pass) callWhole(n *plan.Node, f frame, out sink) (d *dist.Dist) {
 	if p.setting.depth > 0 {
 		return nil
 	}
-	if n.Function.Deterministic {
+	d = p.byRevealing(n, f)
+	if d == nil && n.Function.Deterministic {
 		d = p.callTabled(n, f)
 	}
 	if d == nil && out.calls == nil && p.caller == nil {

@@ -29,6 +29,11 @@ func (p *pass) eval(n *plan.Node, f frame) *dist.Dist {
 		return pool.Occurrences(p.Work, p.eval(n.Args[0], f))
 	}
 	return p.memoize(n, nil, n.Free, f, func() *dist.Dist {
+		if n.Calls && n.Kind != plan.Call {
+			if d := p.byRevealing(n, f); d != nil {
+				return d
+			}
+		}
 		if n.Kind == plan.Prim {
 			return p.prim(n, f)
 		}

@@ -54,9 +54,11 @@ type pass struct {
 	graph   chain.Graph
 	states  map[string]*chain.State
 	tables  *tabled.Evaluator // once needed
-	markov  *markovChain      // once needed
-	caller  *caller           // the state being expanded
-	nesting int               // of solves inside expansions
+	// notRevealed has the nodes on which package reveal gave up, with the steps that listing was reckoned to take.
+	notRevealed map[*plan.Node]float64
+	markov      *markovChain // once needed
+	caller      *caller      // the state being expanded
+	nesting     int          // of solves inside expansions
 	// byChance is set while the expansion is at a place that the call does not surely reach.
 	byChance bool
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"saikoro/calc/internal/core"
+	"saikoro/calc/internal/pool"
 	"saikoro/calc/internal/value"
 )
 
@@ -32,7 +33,7 @@ func sizeOfTerm(t *Term) diceSize {
 		if g.Faces != nil && !slices.ContainsFunc(g.Faces, func(face core.Face) bool { return face.To != nil }) {
 			sides, knownSides = float64(len(g.Faces)), true
 		}
-		size = size.with(diceSize{dice, sides, multisets(dice, sides), knownDice && knownSides})
+		size = size.with(diceSize{dice, sides, pool.Multisets(dice, sides), knownDice && knownSides})
 	}
 	return size
 }
@@ -42,10 +43,10 @@ func sizeOfCards(t *Term) diceSize {
 	const usual = 10
 	count, deck := t.Operands[0], t.Operands[len(t.Operands)-1]
 	if t.Source != Drawn || count.Kind != Const || count.Value.Kind != value.Whole || deck.Kind != Const || !deck.Value.HasItems() {
-		return diceSize{usual, usual, multisets(usual, usual), false}
+		return diceSize{usual, usual, pool.Multisets(usual, usual), false}
 	}
 	dice, sides := float64(count.Value.N), float64(len(slices.Compact(slices.Clone(deck.Value.Items()))))
-	return diceSize{dice, sides, multisets(dice, sides), true}
+	return diceSize{dice, sides, pool.Multisets(dice, sides), true}
 }
 
 func (g *group) size() diceSize {
@@ -61,15 +62,6 @@ func writtenOut(n core.Node) (number float64, known bool) {
 		return usual, false
 	}
 	return float64(v.N), true
-}
-
-// multisets is the binomial coefficient C(dice+sides-1, dice).
-func multisets(dice, sides float64) float64 {
-	logFactorial := func(n float64) float64 {
-		x, _ := math.Lgamma(n + 1)
-		return x
-	}
-	return math.Exp(logFactorial(dice+sides-1) - logFactorial(dice) - logFactorial(sides-1))
 }
 
 // walksPay reports whether moving and guessing a group's operands is likely to be quicker than listing its pools.

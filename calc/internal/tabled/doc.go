@@ -1,6 +1,6 @@
 // Package tabled evaluates functions that have no chance in them, remembering every result.
 //
-// A recursion over two pools, such as one that cancels dice against each other, is called for each pair of ways
+// A recursion over two pools that package reveal cannot walk is called for each pair of ways
 // that they fall: 116,424 pairs for 6d6 and 5d6. But its parts see far fewer arguments. max(s) sees 462
 // pools, and only(a, <=m) sees 924 pools with 6 numbers. So every value gets a number, and every operation and every
 // function has a table of its results by the numbers of its arguments. After the first time, an operation

@@ -39,6 +39,11 @@ func (q question) outcome(answer func(i int) (value.Value, error)) value.Value {
 	return value.NewList(answers)
 }
 
+// apply gives the outcome for known dice: a pool for each source.
+func (q question) apply(w *dist.Work, sources ...value.Value) value.Value {
+	return q.outcome(func(i int) (value.Value, error) { return q.queries[i].apply(w, sources, q.operands) })
+}
+
 func (q question) unknown() value.Value {
 	return q.outcome(func(int) (value.Value, error) { return dist.Unknown, nil })
 }

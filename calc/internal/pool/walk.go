@@ -13,6 +13,9 @@ import (
 // walk answers queries about ranked pools, as Joint does. It goes through the faces from the
 // highest down, branching on how many dice show each, and carries only what the queries ask.
 func walk(w *dist.Work, pools []rankedPool, q question) *dist.Dist {
+	if die := onlyDie(pools); die != nil {
+		return w.Map(die, func(face value.Value) value.Value { return q.apply(w, value.NewPool([]value.Value{face})) })
+	}
 	if all, known, ok := withKnownPools(w, pools, q); ok {
 		l := newLayout(w, all, true)
 		m := newMachine(w, l, all, q, known)
@@ -31,8 +34,21 @@ func walk(w *dist.Work, pools []rankedPool, q question) *dist.Dist {
 	}
 	l := newLayout(w, pools, false)
 	return w.Map(newWalker(w, l, newMachine(w, l, pools, sources, nil)).run(sources), func(dice value.Value) value.Value {
-		return q.outcome(func(i int) (value.Value, error) { return q.queries[i].apply(w, dice.Items(), q.operands) })
+		return q.apply(w, dice.Items()...)
 	})
+}
+
+// onlyDie is the one small die or card that some pools hold, or else nil. To try each of its faces is quicker than to set up a walk.
+func onlyDie(pools []rankedPool) *dist.Dist {
+	const mostFaces = 64
+	if len(pools) != 1 || len(pools[0].groups) != 1 || pools[0].groups[0].N != 1 || pools[0].end-pools[0].first != 1 {
+		return nil
+	}
+	die := pools[0].groups[0].Die
+	if die.Len() > mostFaces || die.Open() || die.HasTruth() || !die.Mass().IsCertain() {
+		return nil
+	}
+	return die
 }
 
 // withKnownPools adds a source for each pool that is an operand. It is not ok if one of those is no pool.

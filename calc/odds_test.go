@@ -199,7 +199,15 @@ func TestQuickMethodsMatchPlainOnes(t *testing.T) {
 		{"beats(4d6, 3d6)", apart + "beats(apart(4d6, 0), apart(3d6, 0))"},
 		{cancel + "let r = cancel(7d8, 2d8); max(r) + len(r)", apart + cancel + "let r = cancel(apart(7d8, 0), apart(2d8, 0)); max(r) + len(r)"},
 		{cancel + "count(cancel(5d6ro1, {d6, d8, d8}), >=4)", apart + cancel + "count(cancel(apart(5d6ro1, 0), apart({d6, d8, d8}, 0)), >=4)"},
-		{cancel + "len(cancel(6d6, 4d6kh3))", apart + cancel + "len(cancel(apart(6d6, 0), 4d6kh3))"},
+		{cancel + "len(cancel(7d8dl1, lowest(6d8kh5, 3)))", apart + cancel + "len(cancel(apart(7d8dl1, 0), apart(lowest(6d8kh5, 3), 0)))"},
+		{
+			cancel + "len(cancel(only(6d10, 3..9), highest(only(5d10, >4), 4)))",
+			apart + cancel + "len(cancel(apart(only(6d10, 3..9), 0), apart(highest(only(5d10, >4), 4), 0)))",
+		},
+		{
+			cancel + "len(cancel(only(6d8kh5, >2), lowest(only(5d8, >2), 3)))",
+			apart + cancel + "len(cancel(apart(only(6d8kh5, >2), 0), apart(lowest(only(5d8, >2), 3), 0)))",
+		},
 		{"def w(a, b) = if len(b) = 0 then 0 else (max(a) > max(b)) + w(without(a, highest(a)), without(b, highest(b))); w(9d10, 8d10)", "beats(9d10, 8d10)"},
 		{"def f(n, t) = if n = 0 then t else f(n - 1, t + d6); f(8, 0)", "8d6"},
 		{"2DX8", "def dx() = let r = d10; if r >= 8 then 10 + dx() else r; let top = 2d{dx()}kh1; if top = 1 then 0 else top"},

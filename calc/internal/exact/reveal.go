@@ -64,21 +64,28 @@ func innermostCall(n *plan.Node) *plan.Node {
 	return n
 }
 
-// isRolledPool reports whether a node is just the dice of a term whose size is known.
+// isRolledPool reports whether a node is some of the dice of one term whose operands are known.
 func isRolledPool(n *plan.Node) bool {
-	return n.Kind == plan.Ask && len(n.Terms) == 1 && n.Terms[0].Source == plan.Rolled && n.Queries[0].Pools == nil &&
-		n.Queries[0].Leaf == pool.Dice && len(n.Args) == len(n.Terms[0].Operands) && n.Optional == 0 && !slices.ContainsFunc(n.Args, isRandom)
+	if n.Kind != plan.Ask || len(n.Terms) != 1 || n.Terms[0].Source != plan.Rolled || n.Optional > 0 || slices.ContainsFunc(n.Args, isRandom) {
+		return false
+	}
+	q := n.Queries[0]
+	for q.Op == value.Only || q.Op == value.Highest || q.Op == value.Lowest {
+		q = q.Pools[0]
+	}
+	return q.Pools == nil && q.Leaf == pool.Dice
 }
 
 func (p *pass) argument(n *plan.Node, f frame) reveal.Argument {
 	if isRolledPool(n) {
-		operands := make([]value.Value, len(n.Args))
+		t, operands := n.Terms[0], make([]value.Value, len(n.Args))
 		for i, operand := range n.Args {
 			operands[i] = p.fixed(operand, f)
 		}
 		if !slices.ContainsFunc(operands, value.Value.IsOpen) {
-			if groups, ok := pool.Independent(p.Work, p.mapped(n.Terms[0], p.term(n.Terms[0], operands, f))); ok {
-				return reveal.Argument{Groups: groups}
+			term := p.mapped(t, p.term(t, operands[:len(t.Operands)], f))
+			if selection, ok := pool.Select(p.Work, term, n.Queries[0], operands[len(t.Operands):]); ok {
+				return reveal.Argument{Selection: selection}
 			}
 		}
 	}

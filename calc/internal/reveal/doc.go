@@ -34,6 +34,9 @@
 // At the face 2, the first state leads to the second if a has one two and s has none. The pools 3, 1 and 2, 1 are
 // one state from then on. The result is 2 when both dice pass before s shows: 1 way with s at 2, and 4 with s at 1, so 5/27.
 //
+// An argument such as 8d10kh5 is the first five ranks of eight hidden dice. One such as only(8d10, >=4) has
+// a first state for each number of dice that meet the condition, and those dice then show only its faces (start.go).
+//
 // A function that works from the lowest die is walked from the lowest face. The method gives up on a refusal, on a
 // value that is open, and once it has done a part of the work that listing would take. The caller then lists the pools.
 package reveal

@@ -18,32 +18,16 @@ type Question struct {
 	Args        []Argument
 }
 
-// Argument is either a pool of independent dice with whole faces, or the Values of anything else.
+// Argument is a pool that is walked, unless it has the Values of anything else.
 type Argument struct {
-	Groups []pool.Group
+	pool.Selection
 	Values *dist.Dist
-}
-
-func (a Argument) size() (n int) {
-	for _, g := range a.Groups {
-		n += g.N
-	}
-	return n
-}
-
-// Pools estimates the number of different ways in which the dice can fall.
-func (a Argument) Pools() float64 {
-	apart, sides := 1.0, 1.0
-	for _, g := range a.Groups {
-		apart, sides = apart*pool.Multisets(float64(g.N), float64(g.Die.Len())), max(sides, float64(g.Die.Len()))
-	}
-	return min(apart, pool.Multisets(float64(a.size()), sides))
 }
 
 // Odds is the distribution of a question that has some dice, or nil if it is not found in so many steps.
 func Odds(w *dist.Work, q *Question, steps float64) *dist.Dist {
 	for _, arg := range q.Args {
-		if arg.size() > mostDice {
+		if arg.Dice() > mostDice {
 			return nil
 		}
 	}

@@ -156,16 +156,30 @@ func (g generator) body(depth int) *plan.Node {
 	return call(g.function, g.pool(g.below(3)), g.pool(g.below(2)), g.amount(g.below(2)-1), apply(value.Subtract, ref(slotCalls), whole(1)))
 }
 
-func (g generator) dice(w *dist.Work) (groups []pool.Group) {
-	m := w.NewMixer()
-	for face, weight := range []int64{1, 2, 0, 3, 1} {
-		m.AddValue(value.Int(int64(face)), dist.Weight{Num: big.NewInt(weight), Den: big.NewInt(7)})
+func (g generator) dice(w *dist.Work, groups ...pool.Group) reveal.Argument {
+	weighted := func(den int64, weights ...int64) *dist.Dist {
+		m := w.NewMixer()
+		for face, weight := range weights {
+			m.AddValue(value.Int(int64(face)), dist.Weight{Num: big.NewInt(weight), Den: big.NewInt(den)})
+		}
+		return m.Dist()
 	}
-	kinds := []*dist.Dist{dist.Range(1, 4), dist.Range(1, 3), dist.Range(2, 4), m.Dist()}
+	kinds := []*dist.Dist{dist.Range(1, 4), dist.Range(1, 3), dist.Range(2, 4), weighted(7, 1, 2, 0, 3, 1), weighted(6, 0, 0, 1, 2, 1)}
 	for _, n := range [][]int{{3}, {2}, {4}, {2, 1}, {1}, {}}[g.below(6)] {
 		groups = append(groups, pool.Group{N: n, Die: kinds[g.below(len(kinds))]})
 	}
-	return groups
+	arg := allOf(groups...)
+	if g.below(4) == 0 {
+		arg.First = g.below(2)
+		arg.End = arg.First + g.below(4)
+	}
+	return arg
+}
+
+func allOf(groups ...pool.Group) (arg reveal.Argument) {
+	arg.Groups = groups
+	arg.End = arg.Dice()
+	return arg
 }
 
 func generate(t *rapid.T, w *dist.Work) *reveal.Question {
@@ -174,7 +188,7 @@ func generate(t *rapid.T, w *dist.Work) *reveal.Question {
 	g.returnsPools = g.below(3) == 0
 	f.Bodies = []*plan.Node{node(plan.If, apply(value.Equal, ref(slotCalls), whole(0)), g.result(), g.body(2))}
 	q := &reveal.Question{Call: call(f), Frame: make([]value.Value, 1), Args: []reveal.Argument{
-		{Groups: append(g.dice(w), pool.Group{N: 1, Die: dist.Range(1, 4)})}, {Groups: g.dice(w)},
+		g.dice(w, pool.Group{N: 1, Die: dist.Range(1, 4)}), g.dice(w),
 		{Values: dist.Range(1, 1+g.below(2))}, {Values: dist.Range(int64(g.below(4)), 1)},
 	}}
 	q.Whole = q.Call
@@ -230,13 +244,17 @@ func listed(w *dist.Work, arg reveal.Argument) *dist.Dist {
 	for _, g := range arg.Groups {
 		for range g.N {
 			m := w.NewMixer()
+			m.Add(pools, dist.Weight{Num: new(big.Int).Sub(g.Die.Den, g.Die.Mass().Num), Den: g.Die.Den})
 			for i, before := range pools.Values {
 				m.Add(w.Map(g.Die, func(face value.Value) value.Value { return value.NewPool(append(slices.Clone(before.Items()), face)) }), pools.Chance(i))
 			}
 			pools = m.Dist()
 		}
 	}
-	return pools
+	return w.Map(pools, func(all value.Value) value.Value {
+		dice := all.Items()
+		return value.NewPool(slices.Clone(dice[min(arg.First, len(dice)):min(arg.End, len(dice))]))
+	})
 }
 
 func (e naive) odds(dists []*dist.Dist) *dist.Dist {
@@ -290,7 +308,7 @@ func cancelling(action, stress, sides int) *reveal.Question {
 		call(f, apply(value.Without, a, cancelled), apply(value.Without, s, apply(value.Highest, s, whole(1)))))}
 	first, die := call(f), dist.Range(1, sides)
 	return &reveal.Question{Whole: first, Call: first, Args: []reveal.Argument{
-		{Groups: []pool.Group{{N: action, Die: die}}}, {Groups: []pool.Group{{N: stress, Die: die}}},
+		allOf(pool.Group{N: action, Die: die}), allOf(pool.Group{N: stress, Die: die}),
 	}}
 }
 

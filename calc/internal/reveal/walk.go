@@ -47,12 +47,11 @@ func newWalker(e *evaluator, q *Question) *walker {
 func (w *walker) walk(work *dist.Work) *dist.Dist {
 	den := big.NewInt(1)
 	var faces []int64
-	for i, g := range w.groups {
+	for _, g := range w.groups {
 		w.spend(100 * g.Die.Len())
 		for _, face := range g.Die.Values {
 			faces = append(faces, face.N)
 		}
-		w.left[i] = g.N
 		den.Mul(den, dist.Pow(g.Die.Den, g.N))
 	}
 	for _, arg := range w.question.Args {
@@ -65,7 +64,7 @@ func (w *walker) walk(work *dist.Work) *dist.Dist {
 		slices.Reverse(faces)
 	}
 	bits := den.BitLen()
-	w.start(call{function: w.question.Call.Function}, big.NewInt(1))
+	w.start(0, big.NewInt(1))
 	for _, w.face = range faces {
 		for _, g := range w.groups {
 			g.reach(w.face)
@@ -86,35 +85,6 @@ func (w *walker) walk(work *dist.Work) *dist.Dist {
 		}
 	}
 	return m.Dist()
-}
-
-// start adds a first state for each way in which the arguments that are not walked come out.
-func (w *walker) start(c call, weight *big.Int) {
-	source := len(c.args)
-	if source == len(w.question.Args) {
-		w.spend(1000)
-		add(&w.next, w.number(c, w.left), weight)
-		w.account(weight.BitLen())
-		return
-	}
-	before, arg := c.args, w.question.Args[source]
-	if arg.Values != nil {
-		for i, v := range arg.Values.Values {
-			w.spend(v.Bytes())
-			c.args = append(before, knownTerm(v))
-			w.start(c, new(big.Int).Mul(weight, &arg.Values.Weights[i]))
-		}
-		return
-	}
-	pool := make([]die, arg.size())
-	for i := range pool {
-		pool[i] = die{stage: hidden, source: int32(source), rank: int32(i)}
-	}
-	if w.upwards {
-		slices.Reverse(pool)
-	}
-	c.args = append(before, poolTerm(pool))
-	w.start(c, weight)
 }
 
 // advance takes a state's weight through each count of dice that can show the current face.

@@ -59,8 +59,8 @@ type Span struct {
 	Last  sheet.Statuses `json:"last"`
 }
 
-// Tally counts rolls. A check is a roll that succeeded or failed.
-type Tally struct{ Rolls, Checks, Successes, Criticals, Fumbles int }
+// Tally counts rolls.
+type Tally struct{ Rolls, Successes, Criticals, Fumbles int }
 
 func (t *Tally) add(r Roll) {
 	count := func(n *int, holds bool) {
@@ -69,7 +69,6 @@ func (t *Tally) add(r Roll) {
 		}
 	}
 	t.Rolls++
-	count(&t.Checks, r.Success || r.Failure)
 	count(&t.Successes, r.Success)
 	count(&t.Criticals, r.Critical)
 	count(&t.Fumbles, r.Fumble)
@@ -78,9 +77,10 @@ func (t *Tally) add(r Roll) {
 // Skill is a character's rolls under one label.
 type Skill struct {
 	Label string // "" for rolls that had none
-	Tally
-	Value  *int64  // set if it may grow
-	Growth *Growth // set once it has been rolled for
+	// Checks are the rolls that succeeded or failed, and Others the rest.
+	Checks, Others Tally
+	Value          *int64  // set if it may grow
+	Growth         *Growth // set once it has been rolled for
 }
 
 // Summary is one character's evening, or that of a player who had none.
@@ -122,7 +122,11 @@ func Summarise(entries []Entry) (summaries []*Summary, table Luck) {
 				skills[key] = &Skill{Label: e.Label}
 				s.Skills = append(s.Skills, skills[key])
 			}
-			skills[key].add(r)
+			if r.Success || r.Failure {
+				skills[key].Checks.add(r)
+			} else {
+				skills[key].Others.add(r)
+			}
 			if r.Success && e.Skill != nil {
 				skills[key].Value = e.Skill
 			}
@@ -137,7 +141,9 @@ func Summarise(entries []Entry) (summaries []*Summary, table Luck) {
 	}
 	for _, s := range summaries {
 		s.Luck = LuckOf(checks[s])
-		slices.SortStableFunc(s.Skills, func(a, b *Skill) int { return cmp.Or(cmp.Compare(b.Checks, a.Checks), cmp.Compare(b.Rolls, a.Rolls)) })
+		slices.SortStableFunc(s.Skills, func(a, b *Skill) int {
+			return cmp.Or(cmp.Compare(b.Checks.Rolls, a.Checks.Rolls), cmp.Compare(b.Others.Rolls, a.Others.Rolls))
+		})
 	}
 	return summaries, LuckOf(all)
 }

@@ -64,7 +64,7 @@ func TestEntriesAreSummedByCharacterAndSkill(t *testing.T) {
 		{Player: "1", Character: "a", Label: "【目星】", Rolls: []Roll{passed}},
 	})
 	first, second := summaries[0].Skills[0], summaries[1].Skills[0]
-	if summaries[0].Name != "透" || first.Tally != (Tally{3, 3, 2, 2, 1}) || *first.Value != 60 || second.Value != nil {
+	if summaries[0].Name != "透" || first.Checks != (Tally{3, 2, 2, 1}) || *first.Value != 60 || second.Value != nil {
 		t.Errorf("got %+v and %+v", first, second)
 	}
 	if summaries[0].Luck.Checks != 2 || table.Checks != 3 || table.Passed != 1 {

@@ -62,7 +62,7 @@ func describe(c command.Call, s *playlog.Summary, status playlog.Span) []string 
 	var lines, growing []string
 	checks := 0
 	for _, skill := range s.Skills {
-		checks += skill.Checks
+		checks += skill.Checks.Rolls
 		lines = append(lines, describeSkill(c, skill)...)
 		switch {
 		case skill.Growth != nil:
@@ -86,15 +86,15 @@ func describe(c command.Call, s *playlog.Summary, status playlog.Span) []string 
 
 // describeSkill counts checks and other rolls apart, since one label may be on both.
 func describeSkill(c command.Call, skill *playlog.Skill) (lines []string) {
-	name := []string{"skill", cmp.Or(skill.Label, c.Announce("log_unlabelled"))}
-	marks := []string{"criticals", unlessZero(skill.Criticals), "fumbles", unlessZero(skill.Fumbles)}
-	if skill.Checks > 0 {
-		counts := []string{"checks", strconv.Itoa(skill.Checks), "successes", strconv.Itoa(skill.Successes)}
-		lines, marks = append(lines, c.Announce("log_skill", slices.Concat(name, counts, marks)...)), nil
+	describe := func(id string, t playlog.Tally) {
+		if t.Rolls > 0 {
+			rolls := strconv.Itoa(t.Rolls)
+			lines = append(lines, c.Announce(id, "skill", cmp.Or(skill.Label, c.Announce("log_unlabelled")), "checks", rolls, "rolls", rolls,
+				"successes", strconv.Itoa(t.Successes), "criticals", unlessZero(t.Criticals), "fumbles", unlessZero(t.Fumbles)))
+		}
 	}
-	if skill.Rolls > skill.Checks {
-		lines = append(lines, c.Announce("log_rolled", slices.Concat(name, []string{"rolls", strconv.Itoa(skill.Rolls - skill.Checks)}, marks)...))
-	}
+	describe("log_skill", skill.Checks)
+	describe("log_rolled", skill.Others)
 	return lines
 }
 

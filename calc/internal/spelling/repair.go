@@ -37,11 +37,15 @@ var repairs = map[dicelang.Kind]func(site) []string{
 	"missing-word":       site.markWords,
 	"missing-name":       site.markWords,
 	"of-without-pool":    site.markWords,
-	"unknown-name":       site.markWords,
+	"unknown-name":       site.readName,
 	"keyword-as-operand": site.bracketRest,
 	"misplaced-dots":     rewrite(`^\{?(\d+\.\.\d+)\}?$`, "d{$1}"),
 	"chained-comparison": rewrite(`^(\d+) *([<>]=?) *([^<>=]+?) *([<>]=?) *(\d+)$`, "let x = $3; $1 $2 x and x $4 $5"),
 	"leftover-text":      site.leftover,
+	"for-without-values": rewrite(`(\bin +\d+%?) *[~〜-] *(\d)`, "$1..$2"),
+	"unexpected-text": func(s site) []string { // AnyDice's
+		return []string{s.replace(`\[highest (\d+) of (\d*d\d+)\]`, "${2}kh$1"), s.replace(`\[lowest (\d+) of (\d*d\d+)\]`, "${2}kl$1")}
+	},
 
 	"comment-like-notation": site.join,
 	"comment-holds-dice":    rewrite(`([\d)])(?: +(\pL[\pL ]*?)|([\p{Han}\p{Hiragana}\p{Katakana}ー]+)) *([-+]|$)`, "$1[$2$3]$4"),
@@ -131,6 +135,23 @@ func (s site) markWords() []string {
 	}
 }
 
+// readName takes a name that nothing defines for a comment, for a variable that counts dice, or for a card.
+func (s site) readName() []string {
+	inputs := append(s.markWords(), s.bracketVariable())
+	if s.at(s.to) == ':' {
+		inputs = append(inputs, s.replace(`([{,] *)(\pL[\pL\d_]*)( *:)`, `$1"$2"$3`))
+	}
+	if quoted := `"` + s.part() + `"`; strings.Contains(s.rest(0), quoted) {
+		inputs = append(inputs, s.with(quoted)...)
+	}
+	return inputs
+}
+
+// bracketVariable reads nd6 as (n)d6.
+func (s site) bracketVariable() string {
+	return s.replace(`\b([a-z]+?)(d\d+|dx\d*|dm|b\d+)\b`, "($1)$2")
+}
+
 // isProse reports whether the text from an index to the end of its line is like no notation.
 func (s site) isProse(at int) bool {
 	line := s.slice(at, s.skip(at, func(r rune) bool { return r != '\n' }))
@@ -157,6 +178,8 @@ func (s site) join() []string {
 	d, diceEnd := s.diceAt(s.from)
 	word := string(s.folded[s.from:s.skip(s.from, func(r rune) bool { return !isSpace(r) })])
 	switch {
+	case strings.EqualFold(s.slice(0, s.trimmed(s.from)), "output"): // AnyDice's
+		return []string{s.rest(s.from)}
 	case d.sides == 1 || strings.EqualFold(s.slice(0, s.trimmed(s.from)), "s"): // a drop, and the secret prefix
 		return nil
 	case diceEnd > 0 || s.at(s.from) == '(':
@@ -228,6 +251,7 @@ func (s site) nameSystem() (inputs []string) {
 	if compiled(`\dd\d\S* +$`).MatchString(string(s.folded[:s.from])) { // The command stands where a comment would.
 		return nil
 	}
+	inputs = []string{s.bracketVariable()}
 	for id := range strings.SplitSeq(s.args["systems"], ", ") {
 		inputs = append(inputs, id+":"+strings.TrimSpace(s.rest(0)))
 	}

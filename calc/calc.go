@@ -85,6 +85,7 @@ type Note struct {
 	//   "other-reading": likewise, of no one tool
 	//   "modifier-in-comment": the comment ends with the arithmetic "text"; the whole input "other" applies it
 	//   "unread-comment": the comment begins with "text", which is a modifier elsewhere
+	//   "unmatched-label": something is compared with the label "text", which nothing in the input gives
 	Kind string
 	Args map[string]string
 

@@ -122,6 +122,15 @@ func TestCompileNotesOtherReadings(t *testing.T) {
 		"5/4":        "",
 		"0/4":        "",
 		"doubles(3)": "",
+
+		`count(draw(2, {"a": 4, "b": 4}), ="A")`:   "unmatched-label A",
+		`let x = d{"a", "b"}; x = "c" or x != "c"`: "unmatched-label c",
+		`count(draw(2, {"a": 4, "b": 4}), ="a")`:   "",
+		`choice[a, b] = "a"`:                       "",
+		`choice2[a, b] = "a, b"`:                   "",
+		`rorschach(25%, 25%) = "lost"`:             "",
+		`verdict(CC<=50) = "hard"`:                 "",
+		`x = "a" for x in ["a", "b"]`:              "",
 	} {
 		var got []string
 		for _, note := range rollCompile(t, input, calc.Options{}).Notes {

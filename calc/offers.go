@@ -257,7 +257,7 @@ func (p *Program) noteReadings(ctx context.Context, input string, readings []spe
 // noteOf gives a note of the lowering its offers. Most are never asked for, so they are checked only then.
 func noteOf(note lower.Note, input string, options Options) Note {
 	return Note{Kind: note.Kind, Args: note.Args, offers: sync.OnceValue(func() (inputs []string) {
-		if utf8.RuneCountInString(input) > longestOffered {
+		if note.Places == nil || utf8.RuneCountInString(input) > longestOffered {
 			return nil
 		}
 		o := newOfferer(options)

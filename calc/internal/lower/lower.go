@@ -44,7 +44,7 @@ type Result struct {
 	Repeat  int
 	Secret  bool
 	Comment string
-	// OpenTest is the sign before a ? that stands as the main comparison's target.
+	// OpenTest is the sign before a ? that stands as the target of the main comparison or command.
 	OpenTest ast.Op
 	// Advantage tells apart the inputs whose comment has changed the dice of a macro.
 	Advantage string
@@ -57,6 +57,8 @@ type lowerer struct {
 	library     map[string]*unit
 	rules       map[*systems.System]*unit
 	labels      map[string]int
+	labelUses   map[string]int // how often each has been lowered
+	sought      []string       // a label for each time that the input compares something with it
 	traits      map[core.Node]trait
 	definitions map[*core.Function]*definition
 	bound       map[*core.Var]core.Node // what each binding rolls
@@ -82,6 +84,7 @@ func Program(tree *ast.Program, options Options) (*Result, error) {
 		if p := l.Program; p.Parts == nil {
 			p.PartNames = top.namesOf(p.Span, p.Value)
 		}
+		l.noteUnmatchedLabel()
 		l.Program.Settle(l.Budget)
 	})
 }
@@ -101,6 +104,7 @@ func run(options Options, work func(*lowerer)) (*Result, error) {
 			library:     map[string]*unit{},
 			rules:       map[*systems.System]*unit{},
 			labels:      map[string]int{},
+			labelUses:   map[string]int{},
 			traits:      map[core.Node]trait{},
 			meetsDice:   map[*core.Var]bool{},
 			itemNames:   map[core.Node][]string{},
@@ -300,6 +304,7 @@ func (e *env) label(text string) core.Node {
 	if _, seen := e.labels[text]; !seen {
 		e.labels[text] = len(e.labels)
 	}
+	e.labelUses[text]++
 	return &core.Const{Value: value.Text(text, e.labels[text])}
 }
 

@@ -3,6 +3,7 @@ package lower
 import (
 	"math/big"
 	"slices"
+	"strings"
 
 	"saikoro/calc/internal/core"
 	"saikoro/calc/internal/value"
@@ -10,7 +11,7 @@ import (
 	"saikoro/dicelang/ast"
 )
 
-// Note says that another bot would read the input differently.
+// Note says that the input may not mean what was intended, as when another bot would read it differently.
 type Note struct {
 	Kind   string
 	Args   map[string]string // those of the first place
@@ -116,5 +117,29 @@ func (e *env) noteOpenEnded(x *ast.Dice) {
 	if known && count > 1 && sides == 6 && len(x.Modifiers) == 1 && x.Modifiers[0].Name == "!" && x.Modifiers[0].Condition == nil {
 		n := dicelang.Format(x.Count)
 		e.note("open-ended", x, map[string]string{"highest": n + "d6!!kh1", "doubles": "doubles(" + n + ")"})
+	}
+}
+
+// seek records a label that the user has written as what something is compared with.
+func (e *env) seek(x ast.Expr) {
+	if condition, ok := x.(*ast.Condition); ok {
+		x = condition.Value
+	}
+	if label, ok := x.(*ast.Label); ok && e.unit.typed {
+		e.sought = append(e.sought, label.Text)
+	}
+}
+
+// noteUnmatchedLabel tells of a label that is sought and that nothing gives, such as a mistyped card. Its chance is 0, with no other sign.
+func (l *lowerer) noteUnmatchedLabel() {
+	if l.hasVerdicts() { // which have a refusal for this
+		return
+	}
+	for _, text := range l.sought {
+		l.labelUses[text]--
+	}
+	// A choice of several items joins them with commas.
+	if i := slices.IndexFunc(l.sought, func(text string) bool { return l.labelUses[text] == 0 && !strings.Contains(text, ",") }); i >= 0 {
+		l.Notes = append(l.Notes, Note{Kind: "unmatched-label", Args: map[string]string{"text": l.sought[i]}})
 	}
 }

@@ -20,6 +20,7 @@ func (e *env) compared(x *ast.Comparison, bindings *[]core.Binding) (left, right
 		return left, nil, c
 	}
 	right = e.expr(x.Condition.Value)
+	e.seek(x.Condition.Value)
 	e.checkComparison(x, left, right)
 	return e.asVerdict(x.X, left, right), e.asVerdict(x.Condition.Value, right, left), nil
 }

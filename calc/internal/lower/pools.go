@@ -89,6 +89,7 @@ func (e *env) counting(x *ast.Call, op value.Op) core.Node {
 	if !isRange {
 		test, bound := e.test(x.Args[1])
 		e.checkPercent(x.Args[1], pool, bound)
+		e.seek(x.Args[1])
 		return e.apply(span, op, test, pool, e.asVerdict(x.Args[1], bound, e.items(pool)...))
 	}
 	from, to := e.expr(run.From), e.expr(run.To)

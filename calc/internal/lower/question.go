@@ -73,6 +73,10 @@ func (e *env) main(x ast.Expr) {
 			e.mainComparison(x)
 			return
 		}
+	case *ast.Command:
+		if x.Target != nil && x.Target.Value == nil {
+			e.OpenTest = x.Target.Op
+		}
 	case *ast.Dice:
 		e.noteOpenEnded(x)
 	}

@@ -105,6 +105,36 @@ func TestRollingByName(t *testing.T) {
 	ann.roll("{パンチ}+{POW}").public("7415")
 }
 
+// The sheet has STR 9, 目星 60 and 聞き耳 45.
+func TestALabelIsANumberWhereOneIsWanted(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann").playing("cthulhu6.json")
+	for dice, figure := range map[string]string{
+		"RESB(STR-10)": "45.00%", "CBRB(聞き耳,拳銃)": "45.00%", "CCB<=(目星+10)/2": "35.00%", "1d100<=10+聞き耳": "55.00%", "CCB<=max(目星,聞き耳)": "60.00%",
+		"STR×3": "27.00%", "str*1+5": "14.00%", "STR*3 and 目星": "16.20%", "STR*5": "45.00%", "アイデア/3": "25.00%", "1d4+STR>=13": "25.00%",
+		"目星+20%": "80.00%", "目星－２０％": "40.00%", "目星*50%": "30.00%", "目星+n for n in [0, 13]": "73.0", "STR*n for n in [2, 3]": "27.0",
+		"1d100<=(if 目星 then 100 else 0)": "60.00%", "passes(目星)+passes(聞き耳)=2": "27.00%", "SANチェック（1/1d4）": "70.00%",
+	} {
+		ann.slash("odds", "dice", dice).public(figure)
+	}
+	for _, dice := range []string{"(目星+10)/2", "目星+聞き耳", "2*(目星)", "best(目星, 聞き耳)", "目星>=50", "if 目星≦5 then 1 else 0"} {
+		ann.slash("odds", "dice", dice).private("目星", "no number")
+	}
+	ann.roll("1d6+POW").private("{POW}")
+	ann.roll("HP-3").private(":HP-1")
+	ann.paste("CCB<=65 【DEX × 5】\nCC≦40 鍵開け", "name", "written out")
+	ann.slash("odds", "dice", "DEX*3").public("39.00%")
+	ann.slash("odds", "dice", "RESB(DEX-10)").public("65.00%")
+	ann.slash("odds", "dice", "1d100≦鍵開け+5").public("45.00%")
+}
+
+// Four dice all show 1 once in 10,000 rolls, and that fails whatever is added.
+func TestAComparisonAfterALabelIsItsTarget(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann").playing("doublecross.json")
+	for _, dice := range []string{"射撃+8>=8", "射撃+8≧8", "射撃+8 ≧ 8 and true", "射撃+n>=t for n in [8], t in [7, 8]"} {
+		ann.slash("odds", "dice", dice).public("99.99")
+	}
+}
+
 func TestABlankIsAskedForUntilItIsANumber(t *testing.T) {
 	ann := newTable(t, Config{}).player("ann").playing("emoklore.json")
 	refusal := ann.fill(ann.roll("共鳴"), "{強度}", "強い").private("強い")

@@ -52,15 +52,20 @@ func SearchKey(text string) string {
 }
 
 // Narrow gives text with its digits, letters and operators in ASCII. Each code point keeps its place,
-// so a position in the result is also one in []rune(text).
+// so a position in the result is also one in []rune(text). For that, ≧ and ≦ become > and <, so the result is for
+// finding things, and a comparison is taken from the text.
 func Narrow(text string) []rune {
 	runes := []rune(text)
 	for i := len(runes) - 1; i >= 0; i-- {
 		r := runes[i]
 		switch {
 		case r < unicode.MaxASCII:
-		case r == '−', r == 'ー' && i+1 < len(runes) && unicode.IsDigit(runes[i+1]): // the minus key, in Japanese input
+		case strings.ContainsRune("−‐‑–—", r), r == 'ー' && i+1 < len(runes) && unicode.IsDigit(runes[i+1]): // the minus key, in Japanese input
 			runes[i] = '-'
+		case r == '≧' || r == '≥':
+			runes[i] = '>'
+		case r == '≦' || r == '≤':
+			runes[i] = '<'
 		case r == '×':
 			runes[i] = '*'
 		case r == '÷':

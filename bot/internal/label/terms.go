@@ -13,18 +13,29 @@ type Term struct {
 	Start, End int // in code points, the modifier included
 	Name       string
 	Modifier   string // only where nothing but the modifier is joined to the name by arithmetic
-	IsTarget   bool   // it follows a comparison, as in CC<=目星
 	Side       int    // how many times vs comes before it
+
+	IsTarget     bool   // it is to the right of a comparison, as in CC<=目星 and CC<=(目星+10)/2
+	InArithmetic bool   // something other than its modifier is added to it, or the like
+	Within       string // the function or command of which it is in an argument, folded
+	Comparison   string // the sign that follows it, such as ">=", if it is the whole left side
 }
 
 var keywords = []string{"vs", "if", "then", "else", "and", "or", "not", "given", "let", "def", "for", "in"}
 
 func isKeyword(word string) bool { return slices.Contains(keywords, strings.ToLower(word)) }
 
+// IsOneOperand reports whether some dice need no brackets before a comparison, as they would if they had an if or a vs.
+func IsOneOperand(dice string) bool {
+	return !slices.ContainsFunc(strings.FieldsFunc(string(Narrow(dice)), isDelimiter), isKeyword)
+}
+
 var (
-	declaration = txt.Pattern(`(?:^|[\s;(,])(?:(?:let|for)\s+([^\s=]+)|def\s+([^=]*)=|([^\s,]+)\s+in\s)`)
-	itemName    = txt.Pattern(`^\s*(?:"[^"]*"|「[^」]*」|“[^”]*”|[\pL_][\pL\pN_]*)\s*:`)
-	closers     = map[rune]rune{'"': '"', '「': '」', '“': '”', '{': '}', '[': ']', '#': '\n'}
+	declaration  = txt.Pattern(`(?:^|[\s;(,])(?:(?:let|for)\s+([^\s=]+)|def\s+([^=]*)=|([^\s,]+)\s+in\s)`)
+	itemName     = txt.Pattern(`^\s*(?:"[^"]*"|「[^」]*」|“[^”]*”|[\pL_][\pL\pN_]*)\s*:`)
+	comparison   = txt.Pattern(`^[\s\p{Zs}]*([<>＜＞][=＝]?|[≧≦≥≤=＝])`)
+	modifierStep = txt.Pattern(`^\s*[-+*/]\s*(?:` + amount + `|([\pL_][\pL\pN_]*))`)
+	closers      = map[rune]rune{'"': '"', '「': '」', '“': '”', '{': '}', '[': ']', '#': '\n'}
 )
 
 // Declared lists, folded, the names that input gives a meaning itself: with let, def and for, and as parameters.
@@ -75,6 +86,48 @@ type scanner struct {
 	side     int
 	lookUps  int
 	terms    []Term
+
+	place            // of the text at hand
+	outer    []place // of the brackets round it
+	wordEnd  int     // of the last word that was no keyword
+	lastWord string
+}
+
+// place is what is round some text.
+type place struct {
+	target, inherited bool // inherited is what target was when the bracket opened
+	within            string
+}
+
+func (s *scanner) open(within string) {
+	s.outer = append(s.outer, s.place)
+	s.inherited, s.within = s.target, within
+	if within == "passes" || within == "verdict" {
+		s.target, s.inherited = false, false
+	}
+}
+
+func (s *scanner) close() {
+	if last := len(s.outer) - 1; last >= 0 {
+		s.place, s.outer = s.outer[last], s.outer[:last]
+	}
+}
+
+func (s *scanner) delimiter(r rune) {
+	switch {
+	case r == '(' && s.wordEnd == s.at && s.at > 0:
+		s.open(s.lastWord)
+	case r == '(':
+		s.open(s.within)
+	case r == ')':
+		s.close()
+	case r == '<' || r == '>':
+		s.target = true
+	case r == ',' || r == ';':
+		s.target = s.inherited
+	}
+	s.at++
+	s.operand, s.operator = r != ')', r
 }
 
 func (s *scanner) step() {
@@ -86,11 +139,13 @@ func (s *scanner) step() {
 		s.at++
 	case r == '[' && s.operand: // After an operand, it opens a tag.
 		s.lists++
+		s.open("")
 		s.beginItem()
 	case r == ',' && s.lists > 0:
 		s.beginItem()
 	case r == ']' && s.lists > 0:
 		s.lists--
+		s.close()
 		s.at++
 		s.operand = false
 	case opens && (r != '#' || apart):
@@ -103,8 +158,7 @@ func (s *scanner) step() {
 	case r == '(' && apart && !s.operand: // a comment in brackets
 		s.at = len(s.narrow)
 	case isDelimiter(r):
-		s.at++
-		s.operand, s.operator = r != ')', r
+		s.delimiter(r)
 	default:
 		s.word(apart)
 	}
@@ -115,7 +169,7 @@ func (s *scanner) beginItem() {
 	s.at++
 	ahead := s.narrow[s.at:min(s.at+MaxLength, len(s.narrow))]
 	s.at += txt.Len(itemName().FindString(string(ahead)))
-	s.operand, s.operator = true, 0
+	s.operand, s.operator, s.target = true, 0, s.inherited
 }
 
 func (s *scanner) word(apart bool) {
@@ -124,6 +178,10 @@ func (s *scanner) word(apart bool) {
 	switch {
 	case isKeyword(word):
 		s.operand, s.operator = true, 0
+		s.target = s.inherited && (folded == "then" || folded == "else")
+		if folded == "if" {
+			s.within = ""
+		}
 		if folded == "vs" {
 			s.side++
 		}
@@ -133,7 +191,7 @@ func (s *scanner) word(apart bool) {
 		s.operand = false
 		return
 	default:
-		s.operand = false
+		s.operand, s.lastWord, s.wordEnd = false, folded, s.at+txt.Len(word)
 	}
 	s.at += txt.Len(word)
 }
@@ -152,11 +210,13 @@ func (s *scanner) term() bool {
 		if end < len(s.narrow) && s.narrow[end] == '(' || !s.known(name) {
 			continue
 		}
-		term := Term{Start: s.at, End: end, Name: name, Side: s.side}
-		term.IsTarget = strings.ContainsRune("<>", s.operator) || s.operator == '=' && endsInComparison(s.narrow[:s.at])
-		modifier := modifiers().FindString(string(s.narrow[end:]))
-		if !strings.ContainsRune("+-*/", s.operator) && endsOperand(s.narrow[end+txt.Len(modifier):]) {
-			term.Modifier, term.End = strings.TrimSpace(modifier), end+txt.Len(modifier)
+		term := Term{Start: s.at, End: end, Name: name, Side: s.side, IsTarget: s.target, Within: s.within}
+		if modified := s.modifierEnd(end); !isArithmetic(s.operator) && endsOperand(s.narrow[modified:]) {
+			term.Modifier, term.End = strings.TrimSpace(string(s.narrow[end:modified])), modified
+		}
+		term.InArithmetic = s.inArithmetic(term)
+		if sign := comparison().FindStringSubmatch(string(s.typed[term.End:min(term.End+MaxLength, len(s.typed))])); sign != nil && !term.InArithmetic {
+			term.Comparison = sign[1]
 		}
 		s.terms, s.at = append(s.terms, term), term.End
 		return true
@@ -164,18 +224,42 @@ func (s *scanner) term() bool {
 	return false
 }
 
-func endsInComparison(before []rune) bool {
-	text := strings.TrimSpace(string(before))
-	return strings.HasSuffix(text, "<=") || strings.HasSuffix(text, ">=")
+// modifierEnd passes arithmetic on amounts, and on names such as a table's variables, but not on labels.
+func (s *scanner) modifierEnd(at int) int {
+	for {
+		step := modifierStep().FindStringSubmatch(string(s.narrow[at:min(at+MaxLength, len(s.narrow))]))
+		if step == nil || step[1] != "" && (s.known(step[1]) && !slices.Contains(s.declared, txt.Fold(step[1])) || isKeyword(step[1])) {
+			return at
+		}
+		at += txt.Len(step[0])
+	}
 }
+
+// inArithmetic looks on both sides of a term, past any brackets that hold nothing else.
+func (s *scanner) inArithmetic(term Term) bool {
+	before, after := s.narrow[:term.Start], s.narrow[term.End:]
+	for {
+		for len(before) > 0 && unicode.IsSpace(before[len(before)-1]) {
+			before = before[:len(before)-1]
+		}
+		for len(after) > 0 && unicode.IsSpace(after[0]) {
+			after = after[1:]
+		}
+		last := len(before) - 1
+		isGroup := last >= 0 && before[last] == '(' && (last == 0 || isDelimiter(before[last-1]))
+		if !isGroup || len(after) == 0 || after[0] != ')' {
+			return last >= 0 && isArithmetic(before[last]) || len(after) > 0 && isArithmetic(after[0])
+		}
+		before, after = before[:last], after[1:]
+	}
+}
+
+func isArithmetic(r rune) bool { return strings.ContainsRune("+-*/", r) }
 
 // endsOperand reports whether no more arithmetic follows.
 func endsOperand(rest []rune) bool {
-	trimmed := strings.TrimLeftFunc(string(rest), unicode.IsSpace)
-	if trimmed == "" || strings.ContainsAny(trimmed[:1], ")],;") {
-		return true
-	}
-	return unicode.IsSpace(rest[0]) && !strings.ContainsAny(trimmed[:1], "+-*/")
+	next := slices.IndexFunc(rest, func(r rune) bool { return !unicode.IsSpace(r) })
+	return next < 0 || strings.ContainsRune(")],;<>=!", rest[next]) || next > 0 && !isArithmetic(rest[next])
 }
 
 func wordAt(narrow []rune, start int) string {

@@ -22,13 +22,12 @@ type Use struct {
 }
 
 const (
-	amount   = `(?:\d*[dD]\d+|\d+(?:\.\d+)?|\{[^{}]*\}|\([-+*/\ddD]+\))`
+	amount   = `(?:\d*[dD]\d+|\d+(?:\.\d+)?%?|\{[^{}]*\}|\([-+*/\ddD]+\))`
 	modifier = `(?:\s*[-+*/]\s*` + amount + `)*`
 )
 
 var (
 	repeatPrefix = txt.Pattern(`^(?i:x|rep|repeat)\d+\s+`)
-	modifiers    = txt.Pattern(`^` + modifier)
 	afterName    = txt.Pattern(`(?s)^(` + modifier + `)(\s*(?:[<>]=?|=)\s*` + amount + modifier + `)?(\s.*)?$`)
 )
 
@@ -45,11 +44,15 @@ func whole(typed, narrow []rune, use Use, known Known) (Use, bool) {
 			continue
 		}
 		parts := afterName().FindStringSubmatch(string(narrow[end:]))
+		if rest := string(narrow[end:]); strings.HasPrefix(rest, "(") && IsPair(rest) { // SANチェック（1/1d4）
+			parts = []string{3: rest}
+		}
 		if parts == nil || continuesExpression(parts[3]) {
 			continue
 		}
+		comparison := typed[end+txt.Len(parts[1]):][:txt.Len(parts[2])]
 		comment := strings.TrimSpace(string(typed[len(typed)-txt.Len(parts[3]):]))
-		use.Name, use.Modifier, use.Comparison = string(typed[:end]), strings.TrimSpace(parts[1]), strings.TrimSpace(parts[2])
+		use.Name, use.Modifier, use.Comparison = string(typed[:end]), strings.TrimSpace(parts[1]), strings.TrimSpace(string(comparison))
 		use.Comment = strings.TrimSpace(strings.TrimLeft(comment, "#＃"))
 		return use, true
 	}

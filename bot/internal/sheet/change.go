@@ -51,6 +51,9 @@ func ReadChanges(text string, statuses Statuses) ([]Change, error) {
 			break
 		}
 		inBraces = r == '{' || inBraces && r != '}'
+		if !inBraces && at > start && (apart || narrow[at-1] == ',' || narrow[at-1] == '、') && lacksColon(typed[at:], narrow[at:], statuses) {
+			return nil, &Error{Reason: NoColon, Detail: strings.Fields(string(typed[at:]))[0]}
+		}
 		if r != ':' || inBraces {
 			continue
 		}
@@ -71,6 +74,12 @@ func ReadChanges(text string, statuses Statuses) ([]Change, error) {
 	}
 	finish(len(typed))
 	return changes, nil
+}
+
+// lacksColon reports whether some text begins as MP-2 does, with a status. As a comment it would look like a change, and make none.
+func lacksColon(typed, narrow []rune, statuses Statuses) bool {
+	_, length := readHead(typed, narrow, statuses, false)
+	return length > 0 && length < len(narrow) && !unicode.IsSpace(narrow[0]) && strings.ContainsRune("0123456789dD{(", narrow[length])
 }
 
 // readHead reads a label and an operator, and returns their length, or 0.

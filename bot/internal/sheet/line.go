@@ -30,7 +30,7 @@ func (l Line) ID() string {
 
 var (
 	enclosed = txt.Pattern(`^[【〈《]([^】〉》]+)[】〉》]$`)
-	target   = txt.Pattern(`<=\s*([-+*/()\d]+)[a-zA-Z]?$`)
+	target   = txt.Pattern(`<=?\s*([-+*/()\d]+)[a-zA-Z]?$`)
 )
 
 // Name is the label, without brackets that enclose all of it.
@@ -44,6 +44,26 @@ func Target(dice string) string {
 	}
 	return found[1]
 }
+
+// WithoutFactor takes the factor out of a line that is a name times a number, as CCB<={STR}*5 is. That is for where the
+// name is meant as a number: STR*3 is three times STR, and not fifteen. Any other line is returned as it is.
+func (l Line) WithoutFactor(name string) Line {
+	factor, labelled := strings.CutPrefix(label.Key(l.Label), label.Key(name)+"*")
+	product := productTarget().FindStringSubmatch(l.Dice)
+	switch {
+	case product != nil && (labelled && product[3] == factor || label.Key(product[2]) == label.Key("{"+name+"}")):
+		l.Dice, l.Label = product[1]+product[4], name
+	case labelled && wholeNumber().MatchString(factor) && numberTarget().MatchString(l.Dice): // The site has multiplied already.
+		l.Dice, l.Label = l.Dice+"/"+factor, name
+	}
+	return l
+}
+
+var (
+	productTarget = txt.Pattern(`^(.*(?:<=|≦)\s*\(?(\{[^{}]*\}|\d+))\s*[*×]\s*(\d+)(\)?)$`)
+	numberTarget  = txt.Pattern(`(?:<=|≦)\s*\d+$`)
+	wholeNumber   = txt.Pattern(`^[1-9]\d*$`)
+)
 
 // WithComment joins dice and a comment so that no comment can be read as more dice.
 func WithComment(dice, comment string) string { return txt.Join(" # ", dice, comment) }

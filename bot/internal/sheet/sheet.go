@@ -61,6 +61,8 @@ const (
 	BadEntry     Reason = "bad_entry" // a line of the edit form
 	NoStatus     Reason = "no_status" // Detail is the label
 	NoChange     Reason = "no_change" // input that begins as a status change does, and is none
+	NoColon      Reason = "no_colon"  // a further change of status that lacks its colon
+	NoNumber     Reason = "no_number" // a check whose d100 is used as a number
 	OutOfRange   Reason = "out_of_range"
 )
 

@@ -155,6 +155,11 @@ func (r *Reader) read(ctx context.Context, c command.Call, several bool, next Ne
 			note = c.Say("play_others_character")
 		case others:
 			note = c.Say("cmd_others_macros")
+		case refusalOf(err).Kind == "unknown-name":
+			if status, found := in.Status(refusalOf(err).Args["name"]); found {
+				note = c.Say("play_needs_braces", "name", reply.Code("{"+status.Label+"}", command.ShownName),
+					"change", reply.Code(":"+status.Label+"-1", command.ShownName))
+			}
 		}
 		return in.Stop(err, note)
 	}

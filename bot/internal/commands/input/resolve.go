@@ -140,6 +140,9 @@ func (r *resolver) pick(name string, loosest sheet.Match) (sheet.Line, error) {
 }
 
 func (r *resolver) line(ctx context.Context, line sheet.Line, use label.Use) error {
+	if strings.HasPrefix(use.Modifier, "*") {
+		line = line.WithoutFactor(use.Name)
+	}
 	r.in.Named, r.in.FromSheet, r.in.Secret, r.in.Label = true, true, use.Secret, line.Name()
 	r.in.Following = r.Palette.Under(line)
 	r.answers = withWrittenAnswers(r.answers, use.Comment)
@@ -150,6 +153,9 @@ func (r *resolver) line(ctx context.Context, line sheet.Line, use label.Use) err
 	dice, err := r.lineDice(ctx, line, use.Modifier)
 	if err != nil {
 		return r.orTable(ctx, use.Repeat+line.Dice, err)
+	}
+	if use.Comparison != "" && r.in.Program.Percentile && sheet.Target(dice) != "" {
+		return &sheet.Error{Reason: sheet.NoNumber, Detail: use.Name}
 	}
 	comparison, err := r.expand(use.Comparison)
 	if err != nil {
@@ -169,6 +175,8 @@ func (r *resolver) line(ctx context.Context, line sheet.Line, use label.Use) err
 	return r.compile(ctx, sheet.WithComment(use.Repeat+dice+comparison, comment))
 }
 
+var addedPercent = txt.Pattern(`([-+]\s*[\d.]+)%`)
+
 // lineDice gives a line's dice with its variables replaced, and then a modifier applied.
 func (r *resolver) lineDice(ctx context.Context, line sheet.Line, modifier string) (string, error) {
 	dice, err := r.expand(line.Dice)
@@ -182,6 +190,9 @@ func (r *resolver) lineDice(ctx context.Context, line sheet.Line, modifier strin
 	modifier, err = r.expand(modifier)
 	if err != nil {
 		return "", err
+	}
+	if sheet.Target(dice) != "" { // To a skill, 20% more is 20 points.
+		modifier = addedPercent().ReplaceAllString(modifier, "$1")
 	}
 	return calc.WithModifier(ctx, dice, modifier, r.in.Program.Options)
 }
@@ -199,53 +210,6 @@ func (r *resolver) expression(ctx context.Context, text string, loosest sheet.Ma
 		return err
 	}
 	return r.compile(ctx, text)
-}
-
-func (r *resolver) replaceLabels(ctx context.Context, text string, loosest sheet.Match) (string, error) {
-	const most = 50 // Each is compiled.
-	if txt.Len(text) > r.Options.Limits.InputLength {
-		return text, nil
-	}
-	r.in.Terms = label.Terms(text, r.Palette.Known(loosest))
-	if len(r.in.Terms) > most {
-		return "", &sheet.Error{Reason: sheet.TooLong, Detail: r.in.Terms[most].Name}
-	}
-	typed, done := []rune(text), 0
-	var out strings.Builder
-	for _, term := range r.in.Terms {
-		r.in.FromSheet = true
-		operand, err := r.operand(ctx, term, loosest)
-		if err != nil {
-			return "", err
-		}
-		out.WriteString(string(typed[done:term.Start]) + "(" + operand + ")")
-		done = term.End
-	}
-	r.in.Unmodified = ""
-	return out.String() + string(typed[done:]), nil
-}
-
-// operand is what a label stands for in longer input. As a target, as in 1d100<=目星, it is the skill's value and not a roll of it.
-func (r *resolver) operand(ctx context.Context, term label.Term, loosest sheet.Match) (string, error) {
-	value, variable := r.variables.Number(term.Name)
-	if term.IsTarget && variable {
-		return sheet.FormatNumber(value) + term.Modifier, nil
-	}
-	line, err := r.pick(term.Name, loosest)
-	if err != nil {
-		return "", err
-	}
-	dice, err := r.lineDice(ctx, line, term.Modifier)
-	if err != nil {
-		return "", err
-	}
-	if r.in.Program.Secret { // The S cannot stand in brackets.
-		r.in.Secret, dice = true, string([]rune(dice)[1:])
-	}
-	if term.IsTarget {
-		return cmp.Or(sheet.Target(dice), dice), nil
-	}
-	return dice, nil
 }
 
 // expand replaces the character's variables, and notes the names that are left with no meaning.

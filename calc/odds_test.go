@@ -167,6 +167,15 @@ func TestLargePoolsCancelExactly(t *testing.T) {
 	}
 }
 
+// A walk for each value of x would use up the time in which the pools can be listed once.
+func TestARepeatedCallOnTheSameDiceStaysExact(t *testing.T) {
+	const text = `def m(x) = mod(x, 3); def f(p, t) = if len(p) = 0 then 0 else if max(p) <= mod(t, 3) then len(p) else f(without(p, highest(p)), t);
+		let x = d1000; f(each(3d10000, m), x) + x`
+	if got := headline(odds(t, text)); got != "5025000001/10000000" {
+		t.Errorf("got %s", got)
+	}
+}
+
 // Each pair asks the same thing by a quick method and by a plainer one.
 func TestQuickMethodsMatchPlainOnes(t *testing.T) {
 	const listed = "def listed(p) = at([p], 1); "                             // a list holds only totals, so nothing is known of the form

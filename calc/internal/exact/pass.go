@@ -50,15 +50,14 @@ func (s setting) isPlain() bool {
 type pass struct {
 	*Engine
 	*dist.Work
-	setting setting
-	graph   chain.Graph
-	states  map[string]*chain.State
-	tables  *tabled.Evaluator // once needed
-	// notRevealed has the nodes on which package reveal gave up, with the steps that listing was reckoned to take.
-	notRevealed map[*plan.Node]float64
-	markov      *markovChain // once needed
-	caller      *caller      // the state being expanded
-	nesting     int          // of solves inside expansions
+	setting   setting
+	graph     chain.Graph
+	states    map[string]*chain.State
+	tables    *tabled.Evaluator // once needed
+	revealing revealing
+	markov    *markovChain // once needed
+	caller    *caller      // the state being expanded
+	nesting   int          // of solves inside expansions
 	// byChance is set while the expansion is at a place that the call does not surely reach.
 	byChance bool
 

@@ -10,15 +10,25 @@ import (
 	"saikoro/calc/internal/value"
 )
 
+// revealing is a pass's record of how package reveal has fared against listing the pools, by the steps that listing is reckoned to take.
+type revealing struct {
+	lost    float64                // the steps by which it has been slower, in all
+	failed  map[*plan.Node]float64 // the steps of listing, when it gave up on a node
+	largest map[*plan.Node]float64 // the most pools that a call has had. Listing makes those only once
+}
+
 // byRevealing is the distribution of a call of a deterministic function on rolled pools, or of a question
-// about the pool that it returns. It is nil if n is neither, or if package reveal does not find it sooner than listing would.
-func (p *pass) byRevealing(n *plan.Node, f frame) *dist.Dist {
-	call := innermostCall(n)
-	if call == nil || p.setting.depth > 0 || !slices.ContainsFunc(call.Args, isRolledPool) {
+// about the pool that it returns. It is nil if n is neither, or if package reveal gives up or has not paid.
+func (p *pass) byRevealing(n *plan.Node, f frame) (d *dist.Dist) {
+	const stepsPerCall, stepsPerPool, fewPools, surelyWorth, mostLost = 70, 1000, 200, 50e6, 0.03
+	r, call := &p.revealing, innermostCall(n)
+	if call == nil || p.setting.depth > 0 || r.lost > mostLost*p.Left() || !slices.ContainsFunc(call.Args, isRolledPool) {
 		return nil
 	}
+	if r.failed == nil {
+		r.failed, r.largest = map[*plan.Node]float64{}, map[*plan.Node]float64{}
+	}
 	q := &reveal.Question{Whole: n, Call: call, Frame: f}
-	const stepsPerCall, stepsPerPool, fewPools, surelyWorth = 70, 1000, 200, 50e6
 	ways, pools := 1.0, 0.0
 	for _, node := range call.Args {
 		arg := p.argument(node, f)
@@ -31,25 +41,29 @@ func (p *pass) byRevealing(n *plan.Node, f frame) *dist.Dist {
 	}
 	// A failure is repeated only for a much larger question, as in a later cell of a table.
 	listing := stepsPerCall*ways + stepsPerPool*pools
-	if pools < fewPools || ways == 0 || listing/4 <= p.notRevealed[n] {
+	if pools < fewPools || ways == 0 || listing/4 <= r.failed[n] {
 		return nil
 	}
 	p.at(call.Span)
-	d := reveal.Odds(p.Work, q, min(listing/2, surelyWorth+listing/10, p.Left()/4))
-	if d == nil {
-		p.noteNotRevealed(n, listing)
+	start, saved := p.Spent(), 0.0
+	d = reveal.Odds(p.Work, q, min(listing/2, surelyWorth+listing/10, p.Left()/4))
+	switch {
+	case d == nil:
+		r.noteFailure(n, listing)
+	case pools > r.largest[call]:
+		saved, r.largest[call] = listing, pools
+	default:
+		saved = stepsPerCall * ways
 	}
+	r.lost = max(0, r.lost+float64(p.Spent()-start)-saved)
 	return d
 }
 
-// noteNotRevealed marks a node, and the pools within it that it looks at, since to give those whole is harder still.
-func (p *pass) noteNotRevealed(n *plan.Node, listing float64) {
-	if p.notRevealed == nil {
-		p.notRevealed = map[*plan.Node]float64{}
-	}
-	p.notRevealed[n] = listing
+// noteFailure marks a node, and the pools within it that it looks at, since to give those whole is harder still.
+func (r *revealing) noteFailure(n *plan.Node, listing float64) {
+	r.failed[n] = listing
 	if n.Kind == plan.Prim {
-		p.noteNotRevealed(n.Args[0], listing)
+		r.noteFailure(n.Args[0], listing)
 	}
 }
 
@@ -78,16 +92,24 @@ func isRolledPool(n *plan.Node) bool {
 
 func (p *pass) argument(n *plan.Node, f frame) reveal.Argument {
 	if isRolledPool(n) {
-		t, operands := n.Terms[0], make([]value.Value, len(n.Args))
-		for i, operand := range n.Args {
-			operands[i] = p.fixed(operand, f)
-		}
-		if !slices.ContainsFunc(operands, value.Value.IsOpen) {
-			term := p.mapped(t, p.term(t, operands[:len(t.Operands)], f))
-			if selection, ok := pool.Select(p.Work, term, n.Queries[0], operands[len(t.Operands):]); ok {
-				return reveal.Argument{Selection: selection}
-			}
+		start := p.Spent()
+		selection, ok := p.selection(n, f)
+		p.revealing.lost += float64(p.Spent() - start) // Listing would remember the dice.
+		if ok {
+			return reveal.Argument{Selection: selection}
 		}
 	}
 	return reveal.Argument{Values: p.eval(n, f)}
+}
+
+func (p *pass) selection(n *plan.Node, f frame) (pool.Selection, bool) {
+	t, operands := n.Terms[0], make([]value.Value, len(n.Args))
+	for i, operand := range n.Args {
+		operands[i] = p.fixed(operand, f)
+	}
+	if slices.ContainsFunc(operands, value.Value.IsOpen) {
+		return pool.Selection{}, false
+	}
+	own := len(t.Operands)
+	return pool.Select(p.Work, p.mapped(t, p.term(t, operands[:own], f)), n.Queries[0], operands[own:])
 }

@@ -81,10 +81,10 @@ func (p *position) bounds(d die) (low, high int64) {
 		return d.low, d.high
 	}
 	p.faceRead = true
-	switch {
-	case d.stage == current:
+	if d.stage == current {
 		return p.face, p.face
-	case d.stage == hidden:
+	}
+	if d.stage == hidden {
 		d.low, d.high = math.MinInt64, math.MaxInt64
 	}
 	if (d.stage == passed) == p.upwards {

@@ -38,5 +38,5 @@
 // a first state for each number of dice that meet the condition, and those dice then show only its faces (start.go).
 //
 // A function that works from the lowest die is walked from the lowest face. The method gives up on a refusal, on a
-// value that is open, and once it has done a part of the work that listing would take. The caller then lists the pools.
+// value that is open, and once it has used the steps that it was given. The caller then lists the pools.
 package reveal

@@ -47,10 +47,11 @@ type evaluator struct {
 	spareDice  []die
 	spareTerms []term
 	operands   []value.Value
+	taken      int // bytes, since the last reset
 }
 
 func (e *evaluator) reset() {
-	e.spareDice, e.spareTerms, e.depth, e.hole = e.spareDice[:0], e.spareTerms[:0], 0, nil
+	e.spareDice, e.spareTerms, e.taken, e.depth, e.hole = e.spareDice[:0], e.spareTerms[:0], 0, 0, nil
 }
 
 // take returns an empty list that has room for so many items. What was taken before stays where it is.
@@ -64,7 +65,22 @@ func take[T die | term](spare *[]T, size int) []T {
 	return (*spare)[used : used : used+size]
 }
 
-func (e *evaluator) room(size int) []die { return take(&e.spareDice, size) }
+func (e *evaluator) room(size int) []die {
+	e.takeBytes(size * dieBytes)
+	return take(&e.spareDice, size)
+}
+
+func (e *evaluator) terms(size int) []term {
+	e.takeBytes(size * termBytes)
+	return take(&e.spareTerms, size)
+}
+
+// takeBytes keeps what one move makes to a small part of the memory, so that it need not be held.
+func (e *evaluator) takeBytes(bytes int) {
+	if e.taken += bytes; float64(e.taken) > e.budget.Memory()/16 {
+		giveUp()
+	}
+}
 
 func (e *evaluator) spend(steps int) {
 	e.budget.Spend(steps)
@@ -80,7 +96,7 @@ func (e *evaluator) run(c *call) term {
 			giveUp()
 		}
 		e.spend(stepsPerNode + 5*c.function.Slots)
-		frame := take(&e.spareTerms, c.function.Slots)[:c.function.Slots]
+		frame := e.terms(c.function.Slots)[:c.function.Slots]
 		for i, slot := range c.function.Params {
 			frame[slot] = c.args[i]
 		}
@@ -199,7 +215,7 @@ func (e *evaluator) eval(n *plan.Node, frame []term) term {
 }
 
 func (e *evaluator) each(nodes []*plan.Node, frame []term) (terms []term, ok bool) {
-	terms = take(&e.spareTerms, len(nodes))
+	terms = e.terms(len(nodes))
 	for _, n := range nodes {
 		t := e.eval(n, frame)
 		if t.form == stuck {
@@ -216,7 +232,7 @@ func (e *evaluator) answer(q *Question, outer []term, c *call) (value.Value, boo
 	if result.form != stuck && q.Whole != q.Call {
 		e.hole, e.result = q.Call, result
 		e.spend(5 * len(outer))
-		result = e.eval(q.Whole, append(take(&e.spareTerms, len(outer)), outer...))
+		result = e.eval(q.Whole, append(e.terms(len(outer)), outer...))
 	}
 	return e.valueOf(result)
 }

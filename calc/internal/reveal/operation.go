@@ -27,6 +27,7 @@ func (e *evaluator) apply(op, test value.Op, args []term) term {
 	if err != nil {
 		giveUp()
 	}
+	e.takeBytes(result.OwnBytes())
 	return knownTerm(result)
 }
 

@@ -24,12 +24,14 @@ type Argument struct {
 	Values *dist.Dist
 }
 
-// Odds is the distribution of a question that has some dice, or nil if it is not found in so many steps.
+// Odds is the distribution of a question, or nil if it has no dice or is not answered in so many steps.
 func Odds(w *dist.Work, q *Question, steps float64) *dist.Dist {
+	largest := 0
 	for _, arg := range q.Args {
-		if arg.Dice() > mostDice {
-			return nil
-		}
+		largest = max(largest, arg.Dice())
+	}
+	if largest == 0 || largest > mostDice {
+		return nil
 	}
 	end, ways := w.Spent()+int64(steps), directions(w.Budget, q.Call.Function)
 	for i, upwards := range ways {

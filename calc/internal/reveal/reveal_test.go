@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/big"
 	"os"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -261,9 +262,9 @@ func (e naive) odds(dists []*dist.Dist) *dist.Dist {
 	if len(dists) == 0 {
 		return dist.Point(e.eval(e.question.Whole, slices.Clone(e.question.Frame)))
 	}
-	m, before := e.NewMixer(), slices.Clip(e.args)
+	m, done := e.NewMixer(), len(e.args)
 	for i, v := range dists[0].Values {
-		e.args = append(before, v)
+		e.args = append(e.args[:done], v)
 		m.Add(e.odds(dists[1:]), dists[0].Chance(i))
 	}
 	return m.Dist()
@@ -324,5 +325,25 @@ func TestGivesUpWithinItsSteps(t *testing.T) {
 	w := newWork(t)
 	if d := reveal.Odds(w, cancelling(40, 40, 20), steps); d != nil || w.Spent() > 2*steps || w.Held() != 0 {
 		t.Errorf("got %v after %d steps, and %v bytes are still held", d, w.Spent(), w.Held())
+	}
+}
+
+func TestGivesUpWithinItsMemory(t *testing.T) {
+	const memory = 4 << 20
+	w := &dist.Work{Budget: budget.New(t.Context(), time.Hour, memory)}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	d := reveal.Odds(w, cancelling(150, 150, 6), 1e12)
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; d != nil || allocated > 2*memory {
+		t.Errorf("got %v after allocating %d bytes", d, allocated)
+	}
+}
+
+func TestNoDiceIsNoQuestion(t *testing.T) {
+	q := cancelling(0, 0, 6)
+	q.Args = []reveal.Argument{{}, {}}
+	if d := reveal.Odds(newWork(t), q, 1e6); d != nil {
+		t.Errorf("got %v", chances(d))
 	}
 }

@@ -28,7 +28,7 @@ func (w *walker) start(group int, weight *big.Int) {
 
 // startCall gives a call the rest of its arguments, in each way that those that are not walked can come out.
 func (w *walker) startCall(c call, weight *big.Int) {
-	source, before := len(c.args), c.args
+	source := len(c.args)
 	if source == len(w.question.Args) {
 		w.spend(1000)
 		add(&w.next, w.number(c, w.left), weight)
@@ -37,13 +37,13 @@ func (w *walker) startCall(c call, weight *big.Int) {
 	}
 	values := w.question.Args[source].Values
 	if values == nil {
-		c.args = append(before, w.hiddenPool(source))
+		c.args = append(c.args, w.hiddenPool(source))
 		w.startCall(c, weight)
 		return
 	}
 	for i, v := range values.Values {
 		w.spend(v.Bytes())
-		c.args = append(before, knownTerm(v))
+		c.args = append(c.args[:source], knownTerm(v))
 		w.startCall(c, new(big.Int).Mul(weight, &values.Weights[i]))
 	}
 }

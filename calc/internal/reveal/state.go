@@ -28,7 +28,8 @@ const stateBytes, termBytes, dieBytes = 150, 56, 32
 
 // number finds or adds a state. It keeps nothing that it is given.
 func (s *states) number(c call, hiddenDice []int) int32 {
-	key := append(s.key[:0], int64(c.function.ID), value.Bool(c.adds).N, c.offset)
+	key := s.key[:0]
+	key = append(key, int64(c.function.ID), value.Bool(c.adds).N, c.offset)
 	for _, n := range hiddenDice {
 		key = append(key, int64(n))
 	}
@@ -60,7 +61,7 @@ func (s *states) number(c call, hiddenDice []int) int32 {
 
 // copied gives a call arguments whose dice may be changed.
 func (e *evaluator) copied(c call) call {
-	c.args = append(take(&e.spareTerms, len(c.args)), c.args...)
+	c.args = append(e.terms(len(c.args)), c.args...)
 	for i, arg := range c.args {
 		e.budget.Spend(stepsPerNode + 3*stepsPerDie*len(arg.dice))
 		c.args[i].dice = append(e.room(len(arg.dice)), arg.dice...)

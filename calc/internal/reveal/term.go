@@ -52,7 +52,7 @@ func (e *evaluator) pool(t term) ([]die, bool) {
 	if t.form != known {
 		return t.dice, t.form == dice
 	}
-	if t.value.Kind != value.Pool || slices.ContainsFunc(t.value.Items(), func(v value.Value) bool { return v.Kind != value.Whole }) {
+	if t.value.Kind != value.Pool || t.value.Size() > mostDice || slices.ContainsFunc(t.value.Items(), func(v value.Value) bool { return v.Kind != value.Whole }) {
 		return nil, false
 	}
 	pool := e.room(len(t.value.Items()))
@@ -83,6 +83,7 @@ func (e *evaluator) valueOf(t term) (value.Value, bool) {
 		return shown(t.dice[0]), true
 	}
 	e.budget.Spend(200 + 40*len(t.dice))
+	e.takeBytes(value.ItemBytes * len(t.dice))
 	faces := make([]value.Value, len(t.dice))
 	for i, d := range t.dice {
 		faces[i] = shown(d)

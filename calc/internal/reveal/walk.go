@@ -67,6 +67,7 @@ func (w *walker) walk(work *dist.Work) *dist.Dist {
 	w.start(0, big.NewInt(1))
 	for _, w.face = range faces {
 		for _, g := range w.groups {
+			w.spend(200 + 10*g.N)
 			g.reach(w.face)
 		}
 		w.weights, w.next = w.next, w.weights
@@ -108,6 +109,7 @@ func (w *walker) advance(s *state, weight *big.Int, bits int) {
 		}
 		if !s.moves[i].anyFace {
 			s.moves[i] = w.move(s)
+			w.account(bits)
 		}
 		w.spend(steps)
 		to, product := s.moves[i].to, weight
@@ -161,7 +163,7 @@ func (w *walker) move(s *state) move {
 		}
 	}
 	for _, arg := range c.args {
-		w.spend(60 + arg.value.Bytes())
+		w.spend(60 + arg.value.Bytes() + 3*stepsPerDie*len(arg.dice))
 	}
 	return move{to: w.number(c, w.left), anyFace: !w.faceRead}
 }

@@ -203,6 +203,9 @@ func (o outcome) shows(wanted ...string) outcome {
 	return o
 }
 
+// randomID matches the ID of a secret, a character or the like, which may hold any short number by chance.
+var randomID = regexp.MustCompile(`:[\w-]{20}["| ]|\b[A-Z2-7]{12}\b`)
+
 // hides looks at all that is sent, the IDs of buttons too.
 func (o outcome) hides(secrets ...string) outcome {
 	o.t.Helper()
@@ -211,7 +214,7 @@ func (o outcome) hides(secrets ...string) outcome {
 		o.t.Fatal(err)
 	}
 	for _, secret := range secrets {
-		if strings.Contains(strings.ReplaceAll(string(sent)+o.text(), ",", ""), secret) {
+		if strings.Contains(strings.ReplaceAll(randomID.ReplaceAllString(string(sent), " ")+o.text(), ",", ""), secret) {
 			o.t.Errorf("%q shows in:\n%s", secret, sent)
 		}
 	}

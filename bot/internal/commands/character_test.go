@@ -112,19 +112,40 @@ func TestALabelIsANumberWhereOneIsWanted(t *testing.T) {
 		"RESB(STR-10)": "45.00%", "CBRB(聞き耳,拳銃)": "45.00%", "CCB<=(目星+10)/2": "35.00%", "1d100<=10+聞き耳": "55.00%", "CCB<=max(目星,聞き耳)": "60.00%",
 		"STR×3": "27.00%", "str*1+5": "14.00%", "STR*3 and 目星": "16.20%", "STR*5": "45.00%", "アイデア/3": "25.00%", "1d4+STR>=13": "25.00%",
 		"目星+20%": "80.00%", "目星－２０％": "40.00%", "目星*50%": "30.00%", "目星+n for n in [0, 13]": "73.0", "STR*n for n in [2, 3]": "27.0",
-		"1d100<=(if 目星 then 100 else 0)": "60.00%", "passes(目星)+passes(聞き耳)=2": "27.00%", "SANチェック（1/1d4）": "70.00%",
+		"1d100<=(if 目星 then 100 else 0)": "60.00%", "passes(目星)+passes(聞き耳)=2": "27.00%", "SANチェック（1/1d4） 死体": "70.00%",
+		"CCB<=目星+1d2": "61.50%", "CCB<=目星+n for n in [0, 13]": "73.0", "STR+1d4>=13 and true": "25.00%", "(STR/5)d4=1": "25.00%", "60<=目星": "100%",
+		"sum([STR, 1])=10": "100%", "RESB(if 目星 then STR-10 else 0)": "47.00%", "目星+20机の下": "80.00%", "目星 ー 10": "50.00%", "目星 # 20": "60.00%",
 	} {
 		ann.slash("odds", "dice", dice).public(figure)
 	}
-	for _, dice := range []string{"(目星+10)/2", "目星+聞き耳", "2*(目星)", "best(目星, 聞き耳)", "目星>=50", "if 目星≦5 then 1 else 0"} {
-		ann.slash("odds", "dice", dice).private("目星", "no number")
+	for _, dice := range []string{"(目星+10)/2", "目星+聞き耳", "2*(目星)", "best(目星, 聞き耳)", "目星>=50", "if 目星≦5 then 1 else 0",
+		"目星+1d10>=50", "目星!=50", "目星 vs 50", "sum([目星, 聞き耳])",
+	} {
+		ann.slash("odds", "dice", dice).private("no number")
 	}
+	ann.roll("目星 h").private("not joined")
+	ann.roll("S目星 vs 隠れる").only(false).hides("60")
+	ann.roll(":SAN=STR*5").public("SAN 70 → 45")
 	ann.roll("1d6+POW").private("{POW}")
 	ann.roll("HP-3").private(":HP-1")
-	ann.paste("CCB<=65 【DEX × 5】\nCC≦40 鍵開け", "name", "written out")
+	ann.paste("CCB<=65 【DEX×5】\nCC≦40 鍵開け\nCBR(55,40) MA\n1d20+{CON} CON\n//CON=3\n1d20+4>=15 Climb\n1d4 Bless", "name", "written out")
 	ann.slash("odds", "dice", "DEX*3").public("39.00%")
 	ann.slash("odds", "dice", "RESB(DEX-10)").public("65.00%")
 	ann.slash("odds", "dice", "1d100≦鍵開け+5").public("45.00%")
+	ann.slash("odds", "dice", "1d20+CON>=15").public("45.00%")
+	ann.slash("odds", "dice", "CON>=20").public("20.00%")
+	ann.slash("odds", "dice", "Climb+Bless").public("62.50%")
+	ann.roll("MA+10").private("no single target")
+}
+
+func TestACountOfSuccessesIsRolledWhereItIsCompared(t *testing.T) {
+	ann := newTable(t, Config{}).player("ann")
+	ann.paste("2DM<=7 観察眼\n1DM<=6 〈＊知覚〉\n{共鳴}DM<=5 共鳴\n//共鳴=1", "name", "counts")
+	for dice, readAs := range map[string]string{
+		"観察眼>＊知覚": "(2DM<=7)>(1DM<=6)", "2<=観察眼": "2<=(2DM<=7)", "3DM<=観察眼": "3DM<=(7)", "(共鳴+1)DM<=5": "((1+1))DM<=5",
+	} {
+		ann.slash("odds", "dice", dice).public(readAs)
+	}
 }
 
 // Four dice all show 1 once in 10,000 rolls, and that fails whatever is added.

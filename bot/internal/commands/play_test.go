@@ -17,7 +17,7 @@ func TestStatusChanges(t *testing.T) {
 	bob.press(first, "Undo").private("Only its player")
 	ann.press(first, "Undo").public("HP -4 → 2", "MP 1 → 14")
 	ann.press(first, "Undo").private("already")
-	for _, bad := range []string{":HP-1 :XP-1", ":HP-1 :MP-1d6>3", ":HP-1 :MP-1/0", ":HP-3 MP-2", ":HP-3,MP-1d2", ":HP*2", ":HP+999999999999999"} {
+	for _, bad := range []string{":HP-1 :XP-1", ":HP-1 :MP-1d6>3", ":HP-1 :MP-1/0", ":HP-3 MP-2", ":HP-3,MP-1d2", ":HP-3 MP - 2", ":HP-50%", ":HP*2", ":HP+999999999999999"} {
 		ann.roll(bad).private()
 	}
 	ann.slash("odds", "dice", ":HP-1d3").public()

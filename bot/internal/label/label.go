@@ -60,7 +60,7 @@ func Narrow(text string) []rune {
 		r := runes[i]
 		switch {
 		case r < unicode.MaxASCII:
-		case strings.ContainsRune("−‐‑–—", r), r == 'ー' && i+1 < len(runes) && unicode.IsDigit(runes[i+1]): // the minus key, in Japanese input
+		case strings.ContainsRune("−‐‑–—", r), r == 'ー' && isMinus(runes, i): // the minus key, in Japanese input
 			runes[i] = '-'
 		case r == '≧' || r == '≥':
 			runes[i] = '>'
@@ -75,4 +75,9 @@ func Narrow(text string) []rune {
 		}
 	}
 	return runes
+}
+
+// isMinus reports whether the long vowel mark at an index comes before a digit, or stands alone between blanks.
+func isMinus(runes []rune, i int) bool {
+	return i+1 < len(runes) && (unicode.IsDigit(runes[i+1]) || i > 0 && unicode.IsSpace(runes[i-1]) && unicode.IsSpace(runes[i+1]))
 }

@@ -36,7 +36,7 @@ func TestWhole(t *testing.T) {
 		"目星/2+{補正} 机の下":  {Name: "目星", Modifier: "/2+{補正}", Comment: "机の下"},
 		"目星>=12":         {Name: "目星", Comparison: ">=12"},
 		"目星* 2":          {Name: "目星", Modifier: "* 2"},
-		"x3 s目星 # vs 誰か": {Name: "目星", Repeat: "x3 ", Secret: true, Comment: "vs 誰か"},
+		"x3 s目星 # vs 誰か": {Name: "目星", Repeat: "x3 ", Secret: true, Comment: "vs 誰か", Marked: true},
 		"Sx2 目星":         {Name: "目星", Repeat: "x2 ", Secret: true},
 		"SAN値チェック":       {Name: "SAN値チェック"},
 		"SSTR":           {Name: "STR", Secret: true},
@@ -81,7 +81,7 @@ func TestTerms(t *testing.T) {
 	} {
 		var got []string
 		for _, term := range Terms(text, skills) {
-			if term.IsTarget {
+			if term.Role == Target {
 				term.Modifier += "target"
 			}
 			got = append(got, term.Name+"|"+term.Modifier)

@@ -15,10 +15,11 @@ type Term struct {
 	Modifier   string // only where nothing but the modifier is joined to the name by arithmetic
 	Side       int    // how many times vs comes before it
 
-	IsTarget     bool   // it is to the right of a comparison, as in CC<=目星 and CC<=(目星+10)/2
+	Role         Role
 	InArithmetic bool   // something other than its modifier is added to it, or the like
 	Within       string // the function or command of which it is in an argument, folded
 	Comparison   string // the sign that follows it, such as ">=", if it is the whole left side
+	IsCondition  bool   // it follows a word such as if or vs, within its brackets
 }
 
 var keywords = []string{"vs", "if", "then", "else", "and", "or", "not", "given", "let", "def", "for", "in"}
@@ -33,7 +34,7 @@ func IsOneOperand(dice string) bool {
 var (
 	declaration  = txt.Pattern(`(?:^|[\s;(,])(?:(?:let|for)\s+([^\s=]+)|def\s+([^=]*)=|([^\s,]+)\s+in\s)`)
 	itemName     = txt.Pattern(`^\s*(?:"[^"]*"|「[^」]*」|“[^”]*”|[\pL_][\pL\pN_]*)\s*:`)
-	comparison   = txt.Pattern(`^[\s\p{Zs}]*([<>＜＞][=＝]?|[≧≦≥≤=＝])`)
+	comparison   = txt.Pattern(`^[\s\p{Zs}]*([<>＜＞][=＝]?|[!！][=＝]|[≧≦≥≤≠=＝])`)
 	modifierStep = txt.Pattern(`^\s*[-+*/]\s*(?:` + amount + `|([\pL_][\pL\pN_]*))`)
 	closers      = map[rune]rune{'"': '"', '「': '」', '“': '”', '{': '}', '[': ']', '#': '\n'}
 )
@@ -52,6 +53,7 @@ func Declared(text string) []string {
 func Terms(text string, known Known) []Term {
 	s := scanner{typed: []rune(text), narrow: withCommas(Narrow(text)), known: known, declared: Declared(text), operand: true}
 	s.at = len(repeatPrefix().FindString(string(s.narrow)))
+	s.start = s.at
 	for s.at < len(s.narrow) {
 		s.step()
 	}
@@ -89,45 +91,9 @@ type scanner struct {
 
 	place            // of the text at hand
 	outer    []place // of the brackets round it
+	start    int     // of the roll, after any repeat prefix
 	wordEnd  int     // of the last word that was no keyword
 	lastWord string
-}
-
-// place is what is round some text.
-type place struct {
-	target, inherited bool // inherited is what target was when the bracket opened
-	within            string
-}
-
-func (s *scanner) open(within string) {
-	s.outer = append(s.outer, s.place)
-	s.inherited, s.within = s.target, within
-	if within == "passes" || within == "verdict" {
-		s.target, s.inherited = false, false
-	}
-}
-
-func (s *scanner) close() {
-	if last := len(s.outer) - 1; last >= 0 {
-		s.place, s.outer = s.outer[last], s.outer[:last]
-	}
-}
-
-func (s *scanner) delimiter(r rune) {
-	switch {
-	case r == '(' && s.wordEnd == s.at && s.at > 0:
-		s.open(s.lastWord)
-	case r == '(':
-		s.open(s.within)
-	case r == ')':
-		s.close()
-	case r == '<' || r == '>':
-		s.target = true
-	case r == ',' || r == ';':
-		s.target = s.inherited
-	}
-	s.at++
-	s.operand, s.operator = r != ')', r
 }
 
 func (s *scanner) step() {
@@ -139,7 +105,7 @@ func (s *scanner) step() {
 		s.at++
 	case r == '[' && s.operand: // After an operand, it opens a tag.
 		s.lists++
-		s.open("")
+		s.open(s.within)
 		s.beginItem()
 	case r == ',' && s.lists > 0:
 		s.beginItem()
@@ -157,6 +123,7 @@ func (s *scanner) step() {
 		s.operand = s.operand && r == '#'
 	case r == '(' && apart && !s.operand: // a comment in brackets
 		s.at = len(s.narrow)
+	case r == '*' && s.operand && s.term(): // the ornament of ＊知覚
 	case isDelimiter(r):
 		s.delimiter(r)
 	default:
@@ -169,7 +136,8 @@ func (s *scanner) beginItem() {
 	s.at++
 	ahead := s.narrow[s.at:min(s.at+MaxLength, len(s.narrow))]
 	s.at += txt.Len(itemName().FindString(string(ahead)))
-	s.operand, s.operator, s.target = true, 0, s.inherited
+	s.operand, s.operator = true, 0
+	s.restart(true)
 }
 
 func (s *scanner) word(apart bool) {
@@ -178,22 +146,34 @@ func (s *scanner) word(apart bool) {
 	switch {
 	case isKeyword(word):
 		s.operand, s.operator = true, 0
-		s.target = s.inherited && (folded == "then" || folded == "else")
-		if folded == "if" {
-			s.within = ""
-		}
+		s.restart(folded == "then" || folded == "else")
 		if folded == "vs" {
 			s.side++
 		}
 	case !s.operand && apart, strings.HasPrefix(strings.TrimPrefix(folded, "s"), "choice"):
 		s.at = len(s.narrow)
-	case s.operand && !slices.Contains(s.declared, folded) && s.term():
-		s.operand = false
+	case slices.Contains(s.declared, folded):
+		s.operand, s.lastWord, s.wordEnd = false, folded, s.at+txt.Len(word)
+	case s.operand && (s.term() || s.secretTerm()):
 		return
 	default:
+		s.hasDice = s.hasDice || strings.ContainsFunc(folded, isLatin)
 		s.operand, s.lastWord, s.wordEnd = false, folded, s.at+txt.Len(word)
 	}
 	s.at += txt.Len(word)
+}
+
+// secretTerm takes a name after the S that makes the whole roll secret.
+func (s *scanner) secretTerm() bool {
+	if s.at != s.start || unicode.ToLower(s.narrow[s.at]) != 's' {
+		return false
+	}
+	s.at++
+	found := s.term()
+	if !found {
+		s.at--
+	}
+	return found
 }
 
 // term takes the longest name that begins here, if there is one.
@@ -210,7 +190,7 @@ func (s *scanner) term() bool {
 		if end < len(s.narrow) && s.narrow[end] == '(' || !s.known(name) {
 			continue
 		}
-		term := Term{Start: s.at, End: end, Name: name, Side: s.side, IsTarget: s.target, Within: s.within}
+		term := Term{Start: s.at, End: end, Name: name, Side: s.side, Role: s.role, Within: s.within, IsCondition: s.inCondition}
 		if modified := s.modifierEnd(end); !isArithmetic(s.operator) && endsOperand(s.narrow[modified:]) {
 			term.Modifier, term.End = strings.TrimSpace(string(s.narrow[end:modified])), modified
 		}
@@ -218,7 +198,7 @@ func (s *scanner) term() bool {
 		if sign := comparison().FindStringSubmatch(string(s.typed[term.End:min(term.End+MaxLength, len(s.typed))])); sign != nil && !term.InArithmetic {
 			term.Comparison = sign[1]
 		}
-		s.terms, s.at = append(s.terms, term), term.End
+		s.terms, s.at, s.operand = append(s.terms, term), term.End, false
 		return true
 	}
 	return false
@@ -234,27 +214,6 @@ func (s *scanner) modifierEnd(at int) int {
 		at += txt.Len(step[0])
 	}
 }
-
-// inArithmetic looks on both sides of a term, past any brackets that hold nothing else.
-func (s *scanner) inArithmetic(term Term) bool {
-	before, after := s.narrow[:term.Start], s.narrow[term.End:]
-	for {
-		for len(before) > 0 && unicode.IsSpace(before[len(before)-1]) {
-			before = before[:len(before)-1]
-		}
-		for len(after) > 0 && unicode.IsSpace(after[0]) {
-			after = after[1:]
-		}
-		last := len(before) - 1
-		isGroup := last >= 0 && before[last] == '(' && (last == 0 || isDelimiter(before[last-1]))
-		if !isGroup || len(after) == 0 || after[0] != ')' {
-			return last >= 0 && isArithmetic(before[last]) || len(after) > 0 && isArithmetic(after[0])
-		}
-		before, after = before[:last], after[1:]
-	}
-}
-
-func isArithmetic(r rune) bool { return strings.ContainsRune("+-*/", r) }
 
 // endsOperand reports whether no more arithmetic follows.
 func endsOperand(rest []rune) bool {

@@ -19,6 +19,7 @@ type Use struct {
 	Modifier   string // such as "+20" or "/2"
 	Comparison string // such as ">=12"
 	Comment    string
+	Marked     bool // by a # before the comment
 }
 
 const (
@@ -28,7 +29,8 @@ const (
 
 var (
 	repeatPrefix = txt.Pattern(`^(?i:x|rep|repeat)\d+\s+`)
-	afterName    = txt.Pattern(`(?s)^(` + modifier + `)(\s*(?:[<>]=?|=)\s*` + amount + modifier + `)?(\s.*)?$`)
+	bracketed    = txt.Pattern(`^\([^()]*\)`)
+	afterName    = txt.Pattern(`(?s)^(` + modifier + `)(\s*(?:[<>]=?|=)\s*` + amount + modifier + `)?([\s[:^ascii:]].*)?$`)
 )
 
 // Whole reads text as the use of one name. The longest name wins, and a name that begins with S is tried
@@ -44,7 +46,7 @@ func whole(typed, narrow []rune, use Use, known Known) (Use, bool) {
 			continue
 		}
 		parts := afterName().FindStringSubmatch(string(narrow[end:]))
-		if rest := string(narrow[end:]); strings.HasPrefix(rest, "(") && IsPair(rest) { // SANチェック（1/1d4）
+		if rest := string(narrow[end:]); IsPair(bracketed().FindString(rest)) { // SANチェック（1/1d4）
 			parts = []string{3: rest}
 		}
 		if parts == nil || continuesExpression(parts[3]) {
@@ -54,6 +56,7 @@ func whole(typed, narrow []rune, use Use, known Known) (Use, bool) {
 		comment := strings.TrimSpace(string(typed[len(typed)-txt.Len(parts[3]):]))
 		use.Name, use.Modifier, use.Comparison = string(typed[:end]), strings.TrimSpace(parts[1]), strings.TrimSpace(string(comparison))
 		use.Comment = strings.TrimSpace(strings.TrimLeft(comment, "#＃"))
+		use.Marked = use.Comment != comment
 		return use, true
 	}
 	repeat := repeatPrefix().FindString(string(narrow))

@@ -26,6 +26,8 @@ func IsChange(text string) bool {
 
 var (
 	operator    = txt.Pattern(`^\s*([-+]=?|=)`)
+	amountStart = txt.Pattern(`^\s*(?:[dD]?\d|[{(])`)
+	percentage  = txt.Pattern(`^[\d.]+%(?:$|[^-+*/])`)
 	unknownHead = txt.Pattern(`^([^-+=\s{}]+)\s*[-+=]`)
 )
 
@@ -73,13 +75,18 @@ func ReadChanges(text string, statuses Statuses) ([]Change, error) {
 		return nil, &Error{Reason: NoChange, Detail: text}
 	}
 	finish(len(typed))
+	for _, change := range changes { // :HP-50% would take 0.5.
+		if percentage().MatchString(string(label.Narrow(change.Amount))) {
+			return nil, &Error{Reason: NoChange, Detail: change.Amount}
+		}
+	}
 	return changes, nil
 }
 
 // lacksColon reports whether some text begins as MP-2 does, with a status. As a comment it would look like a change, and make none.
 func lacksColon(typed, narrow []rune, statuses Statuses) bool {
 	_, length := readHead(typed, narrow, statuses, false)
-	return length > 0 && length < len(narrow) && !unicode.IsSpace(narrow[0]) && strings.ContainsRune("0123456789dD{(", narrow[length])
+	return length > 0 && !unicode.IsSpace(narrow[0]) && amountStart().MatchString(string(narrow[length:min(length+4, len(narrow))]))
 }
 
 // readHead reads a label and an operator, and returns their length, or 0.

@@ -45,6 +45,9 @@ func Target(dice string) string {
 	return found[1]
 }
 
+// RollsUnder reports whether some dice are compared with a target from below, whatever that target is.
+func RollsUnder(dice string) bool { return slices.Contains(label.Narrow(dice), '<') }
+
 // WithoutFactor takes the factor out of a line that is a name times a number, as CCB<={STR}*5 is. That is for where the
 // name is meant as a number: STR*3 is three times STR, and not fifteen. Any other line is returned as it is.
 func (l Line) WithoutFactor(name string) Line {

@@ -85,6 +85,9 @@ func (p *Palette) add(line Line) {
 	whole := label.Key(line.Label)
 	index(Whole, whole)
 	index(Short, shortKey(whole))
+	if name, _, times := strings.Cut(whole, "*"); times { // DEX of DEX×5
+		index(Part, shortKey(name))
+	}
 	if !strings.ContainsFunc(line.Name(), separatesParts) && !strings.Contains(line.Label, "<") { // Most labels are one word.
 		return
 	}

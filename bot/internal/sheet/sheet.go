@@ -63,6 +63,7 @@ const (
 	NoChange     Reason = "no_change" // input that begins as a status change does, and is none
 	NoColon      Reason = "no_colon"  // a further change of status that lacks its colon
 	NoNumber     Reason = "no_number" // a check whose d100 is used as a number
+	NoTarget     Reason = "no_target" // a check that has no target for a modifier to change
 	OutOfRange   Reason = "out_of_range"
 )
 

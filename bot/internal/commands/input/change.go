@@ -77,6 +77,7 @@ func (r *resolver) change(ctx context.Context, typed sheet.Change, numbers sheet
 	if typed.Operator != "=" {
 		start = sheet.FormatNumber(change.Present) + typed.Operator
 	}
+	r.isAmount = true
 	if err := r.expression(ctx, start+typed.Amount, sheet.Whole); err != nil {
 		return change, err
 	}

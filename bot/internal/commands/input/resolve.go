@@ -63,9 +63,11 @@ func isRefusal(err error) bool { return refusalOf(err).Kind != "" }
 // resolver is one attempt at reading some input.
 type resolver struct {
 	Scope
-	in      Input
-	answers map[string]string // for blanks
-	missing []string          // names in braces that nothing defines
+	in       Input
+	answers  map[string]string // for blanks
+	missing  []string          // names in braces that nothing defines
+	check    string            // a label in an expression that is rolled, and whose value is a d100
+	isAmount bool              // the expression is that of a status change
 }
 
 func (r *resolver) resolve(ctx context.Context, text string) error {
@@ -154,12 +156,17 @@ func (r *resolver) line(ctx context.Context, line sheet.Line, use label.Use) err
 	if err != nil {
 		return r.orTable(ctx, use.Repeat+line.Dice, err)
 	}
-	if use.Comparison != "" && r.in.Program.Percentile && sheet.Target(dice) != "" {
+	if use.Comparison != "" && r.in.Program.Percentile && !takesTarget(r.in.Unmodified, use.Comparison) {
 		return &sheet.Error{Reason: sheet.NoNumber, Detail: use.Name}
 	}
 	comparison, err := r.expand(use.Comparison)
 	if err != nil {
 		return err
+	}
+	if use.Comment != "" && !use.Marked && label.Narrow(use.Comment)[0] < unicode.MaxASCII { // 目星 h is refused, as CC<=50 h is.
+		if err := r.compile(ctx, dice+comparison+" "+use.Comment); refusalOf(err).Kind == "comment-like-notation" {
+			return err
+		}
 	}
 	if word := calc.AdvantageWord(use.Comment); word != "" { // It counts only as the first word, so it goes before the label.
 		err = r.compile(ctx, dice+comparison+" "+word) // After a #, it would not be refused for lack of a d20.
@@ -175,8 +182,6 @@ func (r *resolver) line(ctx context.Context, line sheet.Line, use label.Use) err
 	return r.compile(ctx, sheet.WithComment(use.Repeat+dice+comparison, comment))
 }
 
-var addedPercent = txt.Pattern(`([-+]\s*[\d.]+)%`)
-
 // lineDice gives a line's dice with its variables replaced, and then a modifier applied.
 func (r *resolver) lineDice(ctx context.Context, line sheet.Line, modifier string) (string, error) {
 	dice, err := r.expand(line.Dice)
@@ -191,8 +196,11 @@ func (r *resolver) lineDice(ctx context.Context, line sheet.Line, modifier strin
 	if err != nil {
 		return "", err
 	}
-	if sheet.Target(dice) != "" { // To a skill, 20% more is 20 points.
-		modifier = addedPercent().ReplaceAllString(modifier, "$1")
+	switch {
+	case sheet.RollsUnder(dice):
+		modifier = inPoints(modifier)
+	case r.in.Program.Percentile:
+		return "", &sheet.Error{Reason: sheet.NoTarget, Detail: line.Name()}
 	}
 	return calc.WithModifier(ctx, dice, modifier, r.in.Program.Options)
 }
@@ -206,10 +214,13 @@ func (r *resolver) expression(ctx context.Context, text string, loosest sheet.Ma
 	if err == nil {
 		text, err = r.expand(text)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = r.compile(ctx, text)
 	}
-	return r.compile(ctx, text)
+	if err == nil && r.check != "" && slices.ContainsFunc(r.in.Program.Sides, isNumber) { // POW vs 10
+		return &sheet.Error{Reason: sheet.NoNumber, Detail: r.check}
+	}
+	return err
 }
 
 // expand replaces the character's variables, and notes the names that are left with no meaning.

@@ -167,6 +167,20 @@ func TestLargePoolsCancelExactly(t *testing.T) {
 	}
 }
 
+func TestAPoolOfOneUniformIsNotTakenForAKnownDie(t *testing.T) {
+	for text, want := range map[string]float64{
+		"len(only(d{uniform(0, 1), 5}, >0.5))":                          0.75,
+		"let p = d{uniform(0, 1), 5}; count(p, >0.5) + count(p, <=0.5)": 1,
+		"def f(x) = uniform(0, x); len(only(each(d2, f), >0.5))":        0.625,
+		"beats(d{uniform(0, 1), 5}, {0.5, 0.2})":                        0.75,
+	} {
+		a, err := calc.Odds(t.Context(), compile(t, text), calc.OddsOptions{Sampling: calc.SampleOptions{Samples: 20_000, Seed: new(uint64(1))}})
+		if err != nil || math.Abs(a.Mean.Value-want) > 0.02 {
+			t.Errorf("%s: got %+v, %v, want a mean of %v", text, a, err, want)
+		}
+	}
+}
+
 // A walk for each value of x would use up the time in which the pools can be listed once.
 func TestARepeatedCallOnTheSameDiceStaysExact(t *testing.T) {
 	const text = `def m(x) = mod(x, 3); def f(p, t) = if len(p) = 0 then 0 else if max(p) <= mod(t, 3) then len(p) else f(without(p, highest(p)), t);

@@ -40,6 +40,9 @@ const (
 // IsPool reports whether the answer is a pool.
 func (q *Query) IsPool() bool { return q.Pools == nil && q.Leaf != Number || q.Op.MakesPool() }
 
+// searches reports whether the query looks for subsets, which has a lower limit on known dice than in a walk.
+func (q *Query) searches() bool { return q.Op == value.Of || q.Op == value.Possible }
+
 // Ordered reports whether the dice of a pool come up highest first as the faces are walked.
 func (q *Query) Ordered() bool {
 	return q.Op != value.Sets && q.Op != value.MakePool && !slices.ContainsFunc(q.Pools, func(p *Query) bool { return !p.Ordered() })

@@ -13,7 +13,7 @@ import (
 // walk answers queries about ranked pools, as Joint does. It goes through the faces from the
 // highest down, branching on how many dice show each, and carries only what the queries ask.
 func walk(w *dist.Work, pools []rankedPool, q question) *dist.Dist {
-	if die := onlyDie(pools); die != nil {
+	if die := onlyDie(pools); die != nil && !slices.ContainsFunc(q.queries, (*Query).searches) {
 		return w.Map(die, func(face value.Value) value.Value { return q.apply(w, value.NewPool([]value.Value{face})) })
 	}
 	if all, known, ok := withKnownPools(w, pools, q); ok {
@@ -45,7 +45,8 @@ func onlyDie(pools []rankedPool) *dist.Dist {
 		return nil
 	}
 	die := pools[0].groups[0].Die
-	if die.Len() > mostFaces || die.Open() || die.HasTruth() || !die.Mass().IsCertain() {
+	unfit := func(face value.Value) bool { return face.Kind == value.Truth || face.Kind >= value.UniformSum } // for an item of a pool
+	if die.Len() > mostFaces || slices.ContainsFunc(die.Values, unfit) || !die.Mass().IsCertain() {
 		return nil
 	}
 	return die

@@ -10,25 +10,27 @@ type Role int
 
 // The roles. A name may stand for a roll or for a number, and each asks for the number more plainly than the last.
 const (
-	Free   Role = iota
-	Amount      // a count of dice, as in (STR/5)d6, or what is compared with no dice, as in 50<=目星
-	Target      // what dice are compared with, as in CC<=目星 and CC<=(目星+10)/2
+	Free   Role = iota // anywhere else
+	Amount             // a count of dice, as in (STR/5)d6, or what is compared with no dice, as in 50<=目星
+	Target             // what dice are compared with, as in CC<=目星 and CC<=(目星+10)/2
 )
 
-// place is what is round some text, within one pair of brackets.
+// place is what the scanner knows of the innermost open bracket, or of the whole input outside any.
 type place struct {
-	setting
-	opened      setting // when the bracket opened
-	first       int     // the terms before that
-	hasDice     bool    // since the operand of a comparison began
-	inCondition bool    // as after if
+	setting             // of the text at hand
+	opened      setting // as it was just inside the bracket, to which each item and each branch of an if returns
+	first       int     // how many terms came before the bracket
+	hasDice     bool    // the expression at hand has dice or a command so far, so a sign after it gives a Target
+	inCondition bool    // the expression at hand follows a word such as if, and or vs
 }
 
+// setting is what a term takes from its place: its Role, and its Within.
 type setting struct {
 	role   Role
 	within string
 }
 
+// open enters a bracket of a function or a command. What passes and verdict take is a roll, even inside a target.
 func (s *scanner) open(within string) {
 	s.outer = append(s.outer, s.place)
 	s.within = within
@@ -38,6 +40,7 @@ func (s *scanner) open(within string) {
 	s.place = place{setting: s.setting, opened: s.setting, first: len(s.terms)}
 }
 
+// close leaves a bracket. If dice follow it, as in (STR/5)d6, its terms turn out to be their count.
 func (s *scanner) close() {
 	last := len(s.outer) - 1
 	if last < 0 {
@@ -55,7 +58,8 @@ func (s *scanner) close() {
 	s.hasDice = s.hasDice || inner.hasDice
 }
 
-// restart begins another expression. It is a value of the brackets, as an item and what follows then are, or else a condition.
+// restart begins another expression. An item, or a branch after then or else, is a value of the brackets and has
+// their setting. A condition has none: in CC<=(if 目星 then 隠れる else 0), only 隠れる is a Target.
 func (s *scanner) restart(isValue bool) {
 	s.setting, s.hasDice, s.inCondition = s.opened, false, !isValue
 	if !isValue {

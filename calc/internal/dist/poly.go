@@ -20,6 +20,18 @@ func NewPoly(n, room int) Poly {
 	return p
 }
 
+// BinomialRow is C(n, j)·weight^j for j from 0 to most, each with room for so many bits.
+func BinomialRow(n, most int, weight *big.Int, room int) Poly {
+	row := NewPoly(most+1, room)
+	row[0].SetInt64(1)
+	var next, small big.Int
+	for j := 1; j <= most; j++ {
+		next.Mul(&row[j-1], small.SetInt64(int64(n-j+1)))
+		row[j].Mul(next.Quo(&next, small.SetInt64(int64(j))), weight)
+	}
+	return row
+}
+
 // poly lays out the whole numbers of d, which lie step apart or a multiple of that, from first on.
 func (d *Dist) poly(first, step int64) Poly {
 	n := d.Numbers()

@@ -10,6 +10,15 @@ import (
 	"saikoro/calc/internal/value"
 )
 
+// The walk is tried first, so it must not use up the work in which the pools could have been listed.
+const (
+	stepsPerCall = 70   // of listing, for each way in which all the arguments come out
+	stepsPerPool = 1000 // of listing, to make each pool once
+	fewPools     = 200  // are listed at once
+	shortWalk    = 50e6 // steps. A walk gets half of what listing would take, but past this only a tenth
+	mostLost     = 0.03 // of the budget that is left. Once the walks have lost that, no more are tried
+)
+
 // revealing is a pass's record of how package reveal has fared against listing the pools, by the steps that listing is reckoned to take.
 type revealing struct {
 	lost    float64                // the steps by which it has been slower, in all
@@ -18,9 +27,8 @@ type revealing struct {
 }
 
 // byRevealing is the distribution of a call of a deterministic function on rolled pools, or of a question
-// about the pool that it returns. It is nil if n is neither, or if package reveal gives up or has not paid.
+// about the pool that it returns. It is nil if n is neither, or if package reveal gives up or is not worth trying.
 func (p *pass) byRevealing(n *plan.Node, f frame) (d *dist.Dist) {
-	const stepsPerCall, stepsPerPool, fewPools, surelyWorth, mostLost = 70, 1000, 200, 50e6, 0.03
 	r, call := &p.revealing, innermostCall(n)
 	if call == nil || p.setting.depth > 0 || r.lost > mostLost*p.Left() || !slices.ContainsFunc(call.Args, isRolledPool) {
 		return nil
@@ -46,7 +54,7 @@ func (p *pass) byRevealing(n *plan.Node, f frame) (d *dist.Dist) {
 	}
 	p.at(call.Span)
 	start, saved := p.Spent(), 0.0
-	d = reveal.Odds(p.Work, q, min(listing/2, surelyWorth+listing/10, p.Left()/4))
+	d = reveal.Odds(p.Work, q, min(listing/2, shortWalk+listing/10, p.Left()/4))
 	switch {
 	case d == nil:
 		r.noteFailure(n, listing)

@@ -63,20 +63,13 @@ func (r *walker) diceWays(dice int, weight *big.Int) dist.Poly {
 	return w.dice[dice]
 }
 
-// binomialRow is C(n, j)·weight^j for j from 0 to most.
+// binomialRow is dist.BinomialRow, within the budget.
 func (r *walker) binomialRow(n, most int, weight *big.Int) dist.Poly {
 	bits := min(n, 20*most) + most*weight.BitLen()
 	steps := float64(most) * 3 * budget.MulSteps(bits, weight.BitLen())
 	r.Require(steps, float64(most)*budget.Bytes(bits)*min(float64(most), float64(len(r.current.cells)))/2)
 	r.Spend(int(steps))
-	row := dist.NewPoly(most+1, bits)
-	row[0].SetInt64(1)
-	var next, small big.Int
-	for j := 1; j <= most; j++ {
-		next.Mul(&row[j-1], small.SetInt64(int64(n-j+1)))
-		row[j].Mul(next.Quo(&next, small.SetInt64(int64(j))), weight)
-	}
-	return row
+	return dist.BinomialRow(n, most, weight, bits)
 }
 
 // waysToFall is the weight of all the ways in which the dice that are left of a kind can fall, on faces of some

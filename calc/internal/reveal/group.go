@@ -17,14 +17,17 @@ type group struct {
 	source       int
 	weight, rest *big.Int // of one die showing this face, and any later one
 
-	rows  [][2][]big.Int // by the dice that are hidden: see ways
+	rows  []row // by the dice that are hidden
 	bytes int
 }
+
+// row has the results of ways, by the dice that show the face.
+type row struct{ going, finished dist.Poly }
 
 func groupsOf(q *Question) (groups []*group) {
 	for source, arg := range q.Args {
 		for _, g := range arg.Groups {
-			groups = append(groups, &group{Group: g, source: source, rest: new(big.Int).Set(g.Die.Mass().Num), rows: make([][2][]big.Int, g.N+1)})
+			groups = append(groups, &group{Group: g, source: source, rest: new(big.Int).Set(g.Die.Mass().Num), rows: make([]row, g.N+1)})
 		}
 	}
 	return groups
@@ -44,21 +47,26 @@ func (g *group) reach(face int64) {
 // look at the others, they are finished, and it is also multiplied by all that they can show: rest^(n-k).
 func (g *group) ways(e *evaluator, n, k int, finished bool) *big.Int {
 	row := &g.rows[n]
-	if row[0] == nil {
-		bits := n * (g.Die.Den.BitLen() + 1)
-		e.spend(int(float64(n+1) * 4 * (50 + budget.MulSteps(bits/2, bits/2))))
-		g.bytes += 2 * (n + 1) * int(budget.Bytes(bits))
-		row[0], row[1] = make([]big.Int, n+1), make([]big.Int, n+1)
-		var factor big.Int
-		row[0][0].SetInt64(1)
-		for j := range n {
-			next := row[0][j+1].Mul(&row[0][j], g.weight)
-			next.Mul(next, factor.SetInt64(int64(n-j)))
-			next.Quo(next, factor.SetInt64(int64(j+1)))
+	if row.going == nil {
+		row.going = g.binomialRow(e, n, g.weight)
+		row.finished = make(dist.Poly, n+1)
+		for j := range row.finished {
+			row.finished[j].Mul(&row.going[j], dist.Pow(g.rest, n-j))
 		}
-		for j := range row[1] {
-			row[1][j].Mul(&row[0][j], dist.Pow(g.rest, n-j))
-		}
+		g.bytes += 2 * (n + 1) * int(budget.Bytes(g.bits(n)))
 	}
-	return &row[value.Bool(finished).N][k]
+	if finished {
+		return &row.finished[k]
+	}
+	return &row.going[k]
 }
+
+// binomialRow is C(n, k)·weight^k for each k, within the walk's steps.
+func (g *group) binomialRow(e *evaluator, n int, weight *big.Int) dist.Poly {
+	bits := g.bits(n)
+	e.spend(int(float64(n+1) * 4 * (50 + budget.MulSteps(bits/2, bits/2))))
+	return dist.BinomialRow(n, n, weight, bits)
+}
+
+// bits bounds the length of a weight of so many dice.
+func (g *group) bits(dice int) int { return dice * (g.Die.Den.BitLen() + 1) }

@@ -15,14 +15,14 @@ func (w *walker) start(group int, weight *big.Int) {
 		return
 	}
 	g := w.groups[group]
-	missing, ways := new(big.Int).Sub(g.Die.Den, g.rest), big.NewInt(1)
-	for out := 0; out <= g.N && (out == 0 || missing.Sign() > 0); out++ {
-		bits := weight.BitLen() + g.N*(g.Die.Den.BitLen()+1)
-		w.spend(500 + 4*int(budget.MulSteps(bits, bits)))
+	ways := dist.Poly{*big.NewInt(1)} // by the dice that are left out
+	if g.MayBeLeftOut() {
+		ways = g.binomialRow(w.evaluator, g.N, new(big.Int).Sub(g.Die.Den, g.rest))
+	}
+	for out := range ways {
+		w.spend(500 + int(budget.MulSteps(weight.BitLen(), ways[out].BitLen())))
 		w.left[group] = g.N - out
-		these := dist.Pow(missing, out)
-		w.start(group+1, these.Mul(these, ways).Mul(these, weight))
-		ways.Mul(ways, big.NewInt(int64(g.N-out))).Quo(ways, big.NewInt(int64(out+1)))
+		w.start(group+1, new(big.Int).Mul(weight, &ways[out]))
 	}
 }
 

@@ -14,14 +14,10 @@ import (
 
 // replaceLabels writes out the labels that stand in longer input.
 func (r *resolver) replaceLabels(ctx context.Context, text string, loosest sheet.Match) (string, error) {
-	const most = 50 // Each is compiled.
 	if txt.Len(text) > r.Options.Limits.InputLength {
 		return text, nil
 	}
 	r.in.Terms = label.Terms(text, r.Palette.Known(loosest))
-	if len(r.in.Terms) > most {
-		return "", &sheet.Error{Reason: sheet.TooLong, Detail: r.in.Terms[most].Name}
-	}
 	terms := r.in.Terms
 	if added := r.addedLabels(text); added != nil { // Once written out, they are a modifier like any other.
 		var err error
@@ -30,7 +26,7 @@ func (r *resolver) replaceLabels(ctx context.Context, text string, loosest sheet
 		}
 		terms = label.Terms(text, r.Palette.Known(loosest))
 	}
-	return r.replaceTerms(ctx, text, terms[:min(len(terms), most)], loosest)
+	return r.replaceTerms(ctx, text, terms, loosest)
 }
 
 // addedLabels lists the terms that are joined to the term before them by arithmetic, as in Attack+Bless, but for variables.
@@ -47,6 +43,10 @@ func (r *resolver) addedLabels(text string) (added []label.Term) {
 }
 
 func (r *resolver) replaceTerms(ctx context.Context, text string, terms []label.Term, loosest sheet.Match) (string, error) {
+	const most = 50 // Each is compiled.
+	if len(terms) > most {
+		return "", &sheet.Error{Reason: sheet.TooLong, Detail: terms[most].Name}
+	}
 	typed, done, declared := []rune(text), 0, label.Declared(text)
 	var out strings.Builder
 	for _, term := range terms {
@@ -103,7 +103,7 @@ func (r *resolver) operand(ctx context.Context, term label.Term, loosest sheet.M
 	case percentile && (role != label.Free || term.InArithmetic || builtIn || compared):
 		return "", &sheet.Error{Reason: sheet.NoNumber, Detail: term.Name}
 	case percentile:
-		r.check = term.Name
+		r.d100Label = term.Name
 	}
 	return r.rolledOperand(ctx, term, line)
 }
@@ -129,7 +129,7 @@ func (r *resolver) functionKind(word string, declared []string) (own, builtIn bo
 	name, reserved := dicelang.ParseName(word)
 	_, macro := r.Options.Macros[name]
 	own = macro || word == "passes" || word == "verdict" || slices.Contains(declared, word)
-	return own, reserved != nil && isLongWord().MatchString(word)
+	return own, reserved != nil && functionName().MatchString(word)
 }
 
 // takesTarget reports whether a comparison gives its target to a check on a d100 that has none yet.
@@ -145,5 +145,5 @@ func isNumber(text string) bool { return !strings.ContainsFunc(text, unicode.IsL
 var (
 	addedPercent = txt.Pattern(`([-+]\s*[\d.]+)%`)
 	isDigits     = txt.Pattern(`^\d+$`)
-	isLongWord   = txt.Pattern(`^[a-z]{3,}$|^at$`)
+	functionName = txt.Pattern(`^[a-z]{3,}$|^at$`) // among the reserved words, the others of which are dice and commands
 )

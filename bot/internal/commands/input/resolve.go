@@ -63,11 +63,11 @@ func isRefusal(err error) bool { return refusalOf(err).Kind != "" }
 // resolver is one attempt at reading some input.
 type resolver struct {
 	Scope
-	in       Input
-	answers  map[string]string // for blanks
-	missing  []string          // names in braces that nothing defines
-	check    string            // a label in an expression that is rolled, and whose value is a d100
-	isAmount bool              // the expression is that of a status change
+	in        Input
+	answers   map[string]string // for blanks
+	missing   []string          // names in braces that nothing defines
+	d100Label string            // a label in the expression that is rolled, and whose value is a d100
+	isAmount  bool              // the expression is that of a status change
 }
 
 func (r *resolver) resolve(ctx context.Context, text string) error {
@@ -217,8 +217,8 @@ func (r *resolver) expression(ctx context.Context, text string, loosest sheet.Ma
 	if err == nil {
 		err = r.compile(ctx, text)
 	}
-	if err == nil && r.check != "" && slices.ContainsFunc(r.in.Program.Sides, isNumber) { // POW vs 10
-		return &sheet.Error{Reason: sheet.NoNumber, Detail: r.check}
+	if err == nil && r.d100Label != "" && slices.ContainsFunc(r.in.Program.Sides, isNumber) { // POW vs 10
+		return &sheet.Error{Reason: sheet.NoNumber, Detail: r.d100Label}
 	}
 	return err
 }
